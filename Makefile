@@ -1,0 +1,28 @@
+PKGS ?= ./...
+
+# An assignment first, since eval alone would swallow a failure of the script.
+with_env = vars=$$(scripts/env.sh) && eval "$$vars" &&
+
+.PHONY: help build run test lint env clean
+
+help: ## List these targets
+	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "  make %-6s %s\n", $$1, $$2 }' Makefile
+
+build: ## Build bin/reins, installing libtorch if need be
+	@$(with_env) scripts/compile-gotch.sh . && \
+		go build -ldflags "-X 'reins/engine.libtorchDir=$$REINS_LIBTORCH'" -o bin/reins .
+
+run: build ## Open the workbench, or run a command: ARGS=doctor
+	@bin/reins $(ARGS)
+
+test: ## Run the tests; narrow them with PKGS=./metrics/... TESTFLAGS='-run Rouge'
+	@$(with_env) scripts/compile-gotch.sh $(PKGS) && go test $(TESTFLAGS) $(PKGS)
+
+lint: ## Check the Go, Python and shell code; PKGS=./metrics/... checks that Go alone
+	@$(with_env) scripts/compile-gotch.sh $(PKGS) && scripts/lint.sh $(PKGS)
+
+env: ## Print the variables for an editor or plain go: eval "$(make -s env)"
+	@scripts/env.sh
+
+clean: ## Remove bin/, leaving the cache
+	rm -rf bin
