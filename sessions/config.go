@@ -1,0 +1,82 @@
+package sessions
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"os"
+	"reflect"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+)
+
+// ReadConfig lays a TOML file over the settings in into. What the file leaves
+// out stays as it is, and a list in the file replaces the whole list. An unknown
+// key or a wrong type is an error that names the line, and changes nothing.
+func ReadConfig(path string, into *Settings) error {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	text = bytes.TrimPrefix(text, []byte("\ufeff"))
+	if err := checkFormat(path, text); err != nil {
+		return err
+	}
+	// The decoder would write into the defaults' lists, so it gets none.
+	merged := *into
+	eachList(&merged, into, func(list, _ reflect.Value) { list.SetZero() })
+	if err := toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(&merged); err != nil {
+		return locateTOMLError(path, err)
+	}
+	eachList(&merged, into, func(list, defaults reflect.Value) {
+		if list.IsNil() {
+			list.Set(defaults)
+		}
+	})
+	*into = merged
+	return nil
+}
+
+// eachList visits every list in a, at any depth, beside its counterpart in b.
+func eachList(a, b *Settings, visit func(a, b reflect.Value)) {
+	var walk func(a, b reflect.Value)
+	walk = func(a, b reflect.Value) {
+		switch a.Kind() {
+		case reflect.Slice:
+			visit(a, b)
+		case reflect.Struct:
+			for i := range a.NumField() {
+				walk(a.Field(i), b.Field(i))
+			}
+		}
+	}
+	walk(reflect.ValueOf(a).Elem(), reflect.ValueOf(b).Elem())
+}
+
+// checkFormat reads the format alone, since a newer one may change any other key.
+func checkFormat(path string, text []byte) error {
+	var head struct {
+		Format int `toml:"format"`
+	}
+	if err := toml.Unmarshal(text, &head); err != nil {
+		return locateTOMLError(path, err)
+	}
+	if head.Format > Format {
+		return fmt.Errorf("%s has format %d, and this reins reads up to format %d: use a newer reins", path, head.Format, Format)
+	}
+	return nil
+}
+
+func locateTOMLError(path string, err error) error {
+	var located *toml.DecodeError
+	if !errors.As(err, &located) {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	line, _ := located.Position()
+	var unknown *toml.StrictMissingError
+	if errors.As(err, &unknown) {
+		return fmt.Errorf("%s:%d: there is no setting %q", path, line, strings.Join(located.Key(), "."))
+	}
+	return fmt.Errorf("%s:%d: %s", path, line, strings.TrimPrefix(located.Error(), "toml: "))
+}
