@@ -111,10 +111,9 @@ type boundary struct {
 }
 
 func (b boundary) endsSentence() bool {
-	if strings.ContainsAny(b.next[:1], ",;:") || strings.Trim(b.next, stops+closers) == "" && strings.ContainsAny(b.next, stops) {
-		return false
-	}
 	switch {
+	case strings.ContainsAny(b.next[:1], ",;:"), isBareStop(b.next):
+		return false
 	case b.last == ".":
 		return true
 	case strings.HasSuffix(b.last, ".."), strings.HasSuffix(b.last, "…"):
@@ -123,11 +122,15 @@ func (b boundary) endsSentence() bool {
 		return b.dotEndsSentence()
 	case !unicode.IsLower(initial(b.next)):
 		return true
-	default:
+	default: // a ? or ! before lower case, which only lower-cased text starts a sentence with
 		cased := unicode.IsUpper(initial(b.first))
 		attributed := b.closed && attributions[b.next]
 		return !cased && !attributed
 	}
+}
+
+func isBareStop(word string) bool {
+	return strings.ContainsAny(word, stops) && strings.Trim(word, stops+closers) == ""
 }
 
 func (b boundary) dotEndsSentence() bool {
@@ -141,7 +144,9 @@ func (b boundary) dotEndsSentence() bool {
 		opener, _, _ := strings.Cut(strings.TrimSuffix(fromInitial(b.next), ","), "'")
 		return unicode.IsUpper(initial(opener)) && sentenceOpeners[strings.ToLower(opener)]
 	default:
-		return !numberAbbreviations[stem] || !unicode.IsDigit(initial(b.next))
+		// Some corpora mask their digits as #.
+		beforeNumber := unicode.IsDigit(initial(b.next)) || b.next[0] == '#'
+		return !numberAbbreviations[stem] || !beforeNumber
 	}
 }
 
