@@ -46,7 +46,7 @@ func scanFolder(folder fs.FS, shown string) (files []file, skipped []string, err
 	case len(rows) > 0:
 		files = rows
 	case len(texts) > 0:
-		files = texts
+		files = withDistinctStems(texts)
 	default:
 		return nil, nil, fmt.Errorf("%s holds no file that reins reads (subfolders are not searched): use %s", shown, knownExtensions())
 	}
@@ -76,6 +76,20 @@ func orderSplits(files []file, shown string) ([]file, error) {
 		}
 	}
 	return files, nil
+}
+
+// withDistinctStems keeps the extensions of a.md and a.txt, since a text's stem is its id.
+func withDistinctStems(files []file) []file {
+	uses := map[string]int{}
+	for _, f := range files {
+		uses[f.stem]++
+	}
+	for i, f := range files {
+		if uses[f.stem] > 1 {
+			files[i].stem = f.nameInFolder
+		}
+	}
+	return files
 }
 
 func namesBesides(entries []fs.DirEntry, files []file) []string {

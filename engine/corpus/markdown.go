@@ -3,6 +3,7 @@ package corpus
 import (
 	"fmt"
 	"regexp"
+	"strconv"
 	"strings"
 )
 
@@ -45,6 +46,7 @@ type prose struct {
 	title     string
 	lines     []string
 	paragraph []string // the source lines of the block still open
+	inItem    bool     // that block is a list item
 }
 
 func (p *prose) read(lines []string) {
@@ -66,8 +68,9 @@ func (p *prose) read(lines []string) {
 			p.endParagraph()
 			p.paragraph = []string{tableRow(line)}
 			p.endParagraph()
-		case itemMarker.MatchString(line):
+		case p.startsItem(line):
 			p.endParagraph()
+			p.inItem = true
 			p.paragraph = []string{line[len(itemMarker.FindString(line)):]}
 		default:
 			p.paragraph = append(p.paragraph, strings.TrimSuffix(line, `\`))
@@ -76,11 +79,23 @@ func (p *prose) read(lines []string) {
 	p.endParagraph()
 }
 
+// startsItem lets a number interrupt a paragraph only if it is 1, as CommonMark
+// does: any other is more likely the end of a wrapped sentence.
+func (p *prose) startsItem(line string) bool {
+	marker := itemMarker.FindString(line)
+	number := strings.TrimRight(marker, ".) \t")
+	interrupts := len(p.paragraph) > 0 && !p.inItem
+	if _, err := strconv.Atoi(number); err == nil && interrupts {
+		return number == "1"
+	}
+	return marker != ""
+}
+
 func (p *prose) endParagraph() {
 	if text := stripInline(strings.Join(p.paragraph, " ")); text != "" {
 		p.lines = append(p.lines, text)
 	}
-	p.paragraph = nil
+	p.paragraph, p.inItem = nil, false
 }
 
 func (p *prose) endHeading() {

@@ -7,7 +7,13 @@ import (
 	"strings"
 )
 
-const linkTarget = `\((?:[^()]|\([^()]*\))*\)`
+const (
+	linkTarget = `\((?:[^()]|\([^()]*\))*\)`
+	// Tags are listed, so that prose such as List<int> is not taken for one.
+	blockTags  = `br|hr|p|div|[uo]l|li|table|thead|tbody|t[rdh]|h[1-6]|blockquote|details|summary|center|figure|figcaption|picture|source|pre`
+	inlineTags = `a|b|i|u|s|em|strong|span|img|code|kbd|su[bp]|small|mark|del|ins|abbr|cite`
+	tagEnd     = `(?:\s+[\w-]+=[^<>]*)?\s*/?>`
+)
 
 // literal matches a backslash escape or a code span, whose content is not markup.
 var literal = regexp.MustCompile("\\\\([[:punct:]])|``(.+?)``|`([^`]+)`")
@@ -17,17 +23,17 @@ var inlineMarkup = []struct {
 	pattern *regexp.Regexp
 	keep    string
 }{
-	{regexp.MustCompile(`!\[[^\]]*\](?:` + linkTarget + `|\[[^\]]*\])`), ""},         // image
-	{regexp.MustCompile(`\[\^[^\]]+\]`), ""},                                         // footnote mark
-	{regexp.MustCompile(`\[((?:[^\[\]]|\[[^\]]*\])*)\]` + linkTarget), "$1"},         // link
-	{regexp.MustCompile(`\[([^\]]*\pL[^\]]*)\]\[[^\]]*\]`), "$1"},                    // link by reference
-	{regexp.MustCompile(`<((?:https?://|[\w.+-]+@)[^\s>]+)>`), "$1"},                 // bare address
-	{regexp.MustCompile(`(?i)</?(?:br|p|div|li|t[dh]|h[1-6])(?:\s[^<>]*)?/?>`), " "}, // tag between words
-	{regexp.MustCompile(`</?[a-z][a-z\d]*(?:\s+[\w-]+=[^<>]*)?\s*/?>`), ""},          // other tag
-	{regexp.MustCompile(`\*\*(\S(?:.*?\S)??)\*\*`), "$1"},                            // strong
-	{regexp.MustCompile(`\B\*([^\s*](?:[^*]*[^\s*])?)\*\B`), "$1"},                   // emphasis, but not 2*3*4
-	{regexp.MustCompile(`\b_{1,3}([^\s_](?:.*?[^\s_])??)_{1,3}\b`), "$1"},            // emphasis, but not snake_case
-	{regexp.MustCompile(`~~(\S(?:.*?\S)??)~~`), "$1"},                                // struck out
+	{regexp.MustCompile(`!\[[^\]]*\](?:` + linkTarget + `|\[[^\]]*\])`), ""}, // image
+	{regexp.MustCompile(`\[\^[^\]]+\]`), ""},                                 // footnote mark
+	{regexp.MustCompile(`\[((?:[^\[\]]|\[[^\]]*\])*)\]` + linkTarget), "$1"}, // link
+	{regexp.MustCompile(`\[([^\]]*\pL[^\]]*)\]\[[^\]]*\]`), "$1"},            // link by reference
+	{regexp.MustCompile(`<((?:https?://|[\w.+-]+@)[^\s>]+)>`), "$1"},         // bare address
+	{regexp.MustCompile(`(?i)</?(?:` + blockTags + `)` + tagEnd), " "},       // tag between words
+	{regexp.MustCompile(`(?i)</?(?:` + inlineTags + `)` + tagEnd), ""},       // other tag
+	{regexp.MustCompile(`\*\*(\S(?:.*?\S)??)\*\*`), "$1"},                    // strong
+	{regexp.MustCompile(`\B\*([^\s*](?:[^*]*[^\s*])?)\*\B`), "$1"},           // emphasis, but not 2*3*4
+	{regexp.MustCompile(`\b_{1,3}([^\s_](?:.*?[^\s_])??)_{1,3}\b`), "$1"},    // emphasis, but not snake_case
+	{regexp.MustCompile(`~~(\S(?:.*?\S)??)~~`), "$1"},                        // struck out
 }
 
 // stripInline removes the markup within a block of Markdown.

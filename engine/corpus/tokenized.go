@@ -37,8 +37,12 @@ func Tokenized(documents []Document) bool {
 	return detached > 2*attached
 }
 
-// hasAttachedMark is true of "said." and "Tarn's", but not of "u.s.".
+// hasAttachedMark is true of "said." and "said,", but not of "u.s." or an initial.
 func hasAttachedMark(word string) bool {
+	if len(word) <= len("w.") {
+		return false
+	}
 	tokens := metrics.Tokens(word, false)
-	return len(tokens) > 1 && slices.Contains(detachedMarks, tokens[len(tokens)-1])
+	last := tokens[len(tokens)-1]
+	return last == "." || last == ","
 }
