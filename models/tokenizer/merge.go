@@ -81,7 +81,7 @@ func (m *merger) mergeAt(word []int, left int) (merge, bool) {
 
 func (m *merger) propose(word []int, left int) {
 	if found, ok := m.mergeAt(word, left); ok {
-		heap.Push(&m.queue, proposal{found, left})
+		m.queue.add(proposal{found, left})
 	}
 }
 
@@ -90,7 +90,8 @@ type proposal struct {
 	position int
 }
 
-// mergeQueue gives out the lowest rank first, and of those the leftmost.
+// mergeQueue gives out the lowest rank first, and of those the leftmost. Its
+// add and take avoid the allocation that passing a proposal as any would cost.
 type mergeQueue []proposal
 
 func (q *mergeQueue) Len() int      { return len(*q) }
@@ -102,10 +103,14 @@ func (q *mergeQueue) Less(i, j int) bool {
 	return a.rank < b.rank || (a.rank == b.rank && a.position < b.position)
 }
 
-// Pop returns nothing, which saves an allocation: take has read the proposal.
 func (q *mergeQueue) Pop() any {
 	*q = (*q)[:len(*q)-1]
 	return nil
+}
+
+func (q *mergeQueue) add(p proposal) {
+	*q = append(*q, p)
+	heap.Fix(q, len(*q)-1)
 }
 
 func (q *mergeQueue) take() proposal {

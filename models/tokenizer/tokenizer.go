@@ -4,6 +4,8 @@
 //
 // It departs from the originals on purpose in that text stays text: "</s>" in
 // a document never becomes the end token. Markers are the caller's to add.
+// Letters, marks and punctuation are those of Go's version of Unicode, so text
+// with characters that were recently added or reclassified may split otherwise.
 //
 // It is not part of the API that reins offers to other programs.
 package tokenizer
