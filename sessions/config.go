@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"reflect"
+	"regexp"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
@@ -68,15 +69,21 @@ func checkFormat(path string, text []byte) error {
 	return nil
 }
 
+// wrongType matches the decoder's complaint, which names Go's fields and not the file's keys.
+var wrongType = regexp.MustCompile(`^cannot decode (TOML .+) into .* of type (.+)$`)
+
 func locateTOMLError(path string, err error) error {
 	var located *toml.DecodeError
 	if !errors.As(err, &located) {
 		return fmt.Errorf("%s: %w", path, err)
 	}
 	line, _ := located.Position()
+	key, message := strings.Join(located.Key(), "."), strings.TrimPrefix(located.Error(), "toml: ")
 	var unknown *toml.StrictMissingError
 	if errors.As(err, &unknown) {
-		return fmt.Errorf("%s:%d: there is no setting %q", path, line, strings.Join(located.Key(), "."))
+		message = fmt.Sprintf("there is no setting %q", key)
+	} else if types := wrongType.FindStringSubmatch(message); types != nil && key != "" {
+		message = fmt.Sprintf("%s cannot be a %s: its type is %s", key, types[1], types[2])
 	}
-	return fmt.Errorf("%s:%d: %s", path, line, strings.TrimPrefix(located.Error(), "toml: "))
+	return fmt.Errorf("%s:%d: %s", path, line, message)
 }
