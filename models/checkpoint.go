@@ -1,0 +1,89 @@
+package models
+
+import (
+	"fmt"
+	"io"
+	"strconv"
+
+	"reins/models/internal/nn"
+	"reins/models/safetensors"
+	"reins/models/tensor"
+)
+
+// The prefixes of the weights that a run adds.
+const (
+	AdapterWeights = nn.AdapterPrefix
+	ControlWeights = nn.ControlPrefix
+)
+
+const stepsKey = "steps"
+
+// Save writes the named weights as safetensors, with the base that they belong to.
+func (p *Policy) Save(s *tensor.Scope, w io.Writer, names []string) error {
+	return write(s, w, names, p.Get(names), map[string]string{"base": p.Name, "revision": p.Revision})
+}
+
+// Restore overwrites weights with those in a file that Save wrote.
+func (p *Policy) Restore(s *tensor.Scope, path string) error {
+	return restore(s, path, func(file *safetensors.File) {
+		readInto(s, file, file.Names(), p.Get(file.Names()))
+	})
+}
+
+// SaveOptimizer writes the state of an optimiser of the named weights.
+func SaveOptimizer(s *tensor.Scope, w io.Writer, names []string, adam *tensor.Adam) error {
+	names, moments := namedMoments(names, adam)
+	return write(s, w, names, moments, map[string]string{stepsKey: strconv.Itoa(adam.Steps)})
+}
+
+// RestoreOptimizer reads what SaveOptimizer wrote.
+func RestoreOptimizer(s *tensor.Scope, path string, names []string, adam *tensor.Adam) error {
+	return restore(s, path, func(file *safetensors.File) {
+		names, moments := namedMoments(names, adam)
+		readInto(s, file, names, moments)
+		steps, err := strconv.Atoi(file.Metadata()[stepsKey])
+		adam.Steps = steps
+		s.Fail(err)
+	})
+}
+
+func namedMoments(weights []string, adam *tensor.Adam) (names []string, moments []*tensor.Tensor) {
+	for i, weight := range weights {
+		names = append(names, "mean."+weight, "square."+weight)
+		moments = append(moments, adam.Mean[i], adam.Square[i])
+	}
+	return names, moments
+}
+
+func write(s *tensor.Scope, w io.Writer, names []string, tensors []*tensor.Tensor, metadata map[string]string) error {
+	stored := make(map[string]safetensors.Tensor, len(names))
+	for i, name := range names {
+		stored[name] = safetensors.Tensor{Shape: tensors[i].Shape(), Data: s.Floats(tensors[i])}
+	}
+	if s.Err() != nil {
+		return s.Err()
+	}
+	return safetensors.Write(w, stored, metadata)
+}
+
+func restore(s *tensor.Scope, path string, read func(*safetensors.File)) error {
+	file, err := safetensors.Open(path)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = file.Close() }()
+	read(file)
+	s.Explain(path)
+	return s.Err()
+}
+
+func readInto(s *tensor.Scope, file *safetensors.File, names []string, targets []*tensor.Tensor) {
+	for i, name := range names {
+		if targets[i] == nil {
+			s.Fail(fmt.Errorf("the model has no weight %s", name))
+			return
+		}
+		stored := nn.Read(s, file, name, targets[i].Shape())
+		s.Gradients(false, func(s *tensor.Scope) { s.Assign(targets[i], s.FromFloats(stored.Data, stored.Shape...)) })
+	}
+}

@@ -1,0 +1,88 @@
+// Package policy is the seam between networks on one side and decoding and
+// training on the other, which know no architecture. It is not part of the
+// offered API.
+package policy
+
+import "reins/models/tensor"
+
+// Policy is a network that writes summaries.
+type Policy interface {
+	// Prompt returns the source tokens for a document, of which at most limit
+	// tokens are read, and whether it was cut.
+	Prompt(document string, limit int) (tokens []int, cut bool)
+	// Target returns the tokens of a summary, without the end token.
+	Target(summary string) []int
+	// Start returns the inputs that come before a summary's first token, as many
+	// for one bin as for another. They carry its control token, unless bin is 0.
+	Start(bin int) []Input
+	// End is the token that ends a summary.
+	End() int
+	// Fits returns an error if the network has too few positions for such lengths.
+	Fits(sourceTokens, targetTokens int) error
+	// Top returns the weight-name prefixes of the highest third of the decoder's
+	// blocks, and of its final norm.
+	Top() []string
+	// Encode reads sources once for any number of rows. The encoding, and every
+	// decoder made from it, drops activations at the given rate.
+	Encode(s *tensor.Scope, sources []Source, dropout float64) Encoding
+	// Logits maps a decoder's states to [tokens, vocabulary].
+	Logits(s *tensor.Scope, states *tensor.Tensor) *tensor.Tensor
+}
+
+// Source is what a policy reads.
+type Source struct {
+	Tokens []int
+	// Seed decides its dropout.
+	Seed uint64
+}
+
+// Encoding is a set of sources that have been read. It lasts as long as its scope.
+type Encoding interface {
+	// Decoder starts one summary for each row. Its cache belongs to s.
+	// Rows of one source are cheapest next to each other.
+	Decoder(s *tensor.Scope, rows []Row) Decoder
+}
+
+// Row is one summary being written or scored.
+type Row struct {
+	// Source indexes the encoding's sources.
+	Source int
+	// Seed decides its dropout, which is the same whether the row is fed
+	// token by token or all at once, and whatever rows are beside it.
+	Seed uint64
+}
+
+// Decoder continues rows from what they have been fed so far.
+type Decoder interface {
+	// Forward feeds each row its inputs and returns their states, row after row,
+	// as [inputs, width]. Rows may get different numbers only in the last call.
+	Forward(s *tensor.Scope, inputs [][]Input) *tensor.Tensor
+	// Keep replaces the rows by those listed, which may repeat.
+	Keep(s *tensor.Scope, rows []int)
+}
+
+// Input is a token with the row's conditioning at that point.
+type Input struct {
+	Token int
+	// Bin, unless it is 0, makes this the control token of that length bin.
+	Bin       int
+	Countdown Countdown
+}
+
+// Countdown is the number of words left to each edge of the lengths asked for.
+// Either may be negative. The zero Countdown asks for nothing.
+type Countdown struct {
+	On           bool
+	ToMin, ToMax int
+}
+
+// Additions are the weights that a run adds to a pretrained network.
+type Additions struct {
+	// AdapterRank is 0 for no adapter.
+	AdapterRank int
+	// Bins is the number of length control tokens.
+	Bins      int
+	Countdown bool
+	// Seed decides the adapter's first values.
+	Seed uint64
+}

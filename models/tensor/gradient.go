@@ -1,0 +1,27 @@
+package tensor
+
+import "github.com/sugarme/gotch/libtch"
+
+// SetTrainable says whether gradients are gathered for a weight.
+func (s *Scope) SetTrainable(weight *Tensor, trainable bool) {
+	s.apply(func(out *libtch.Ctensor) { libtch.AtgSetRequiresGrad(out, weight.handle, flag(trainable)) }, weight)
+}
+
+// Backward adds the gradient of a scalar to that of every trainable weight behind it.
+func (s *Scope) Backward(loss *Tensor) {
+	if s.ready(loss) {
+		libtch.AtBackward(loss.handle, 0, 0)
+		s.checkLastError()
+	}
+}
+
+// Gradient returns what has been gathered for a weight: zeros if nothing has.
+func (s *Scope) Gradient(weight *Tensor) *Tensor {
+	gradient := s.unary(libtch.AtgGrad, weight)
+	if gradient != nil && !libtch.AtDefined(gradient.handle) {
+		return s.unary(libtch.AtgZerosLike, weight)
+	}
+	return gradient
+}
+
+func (s *Scope) clearGradient(weight *Tensor) { s.unary(libtch.AtgZero_, s.Gradient(weight)) }
