@@ -1,0 +1,93 @@
+package control
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"reins/metrics"
+)
+
+const (
+	// shortestSentence is the fewest words that a summary's last sentence may have.
+	shortestSentence = 4
+	// contextWords is how much of an ending is looked for in the document.
+	contextWords = 3
+)
+
+// danglers are English words that leave a sentence wanting more.
+var danglers = wordSet(`a an the his her its their our my your whose another every each any some no this these those
+	and or but nor as if because although though while when where whether than that which who whom what how why
+	of to in on at by for with from into onto upon about after before during since until despite between among against
+	without within toward towards via per including like near under over through across amid
+	is are was were be been being am has have had having will would shall should can could may might must
+	do does did not n't 's ’s 're 've 'll 'd he she they we i very also just only more most such so then now
+	mr mrs ms dr`)
+
+// openers begin a phrase that a sentence can do without, so one may end before them.
+var openers = wordSet(`and or but because although though while when where who which after before during since until despite
+	in on at by for with from into near under over through across amid against without within following including
+	as yesterday today tonight last earlier this next`)
+
+func wordSet(words string) map[string]bool {
+	set := map[string]bool{}
+	for _, word := range strings.Fields(words) {
+		set[word] = true
+	}
+	return set
+}
+
+// brokenEnding is 1 unless the summary ends on a whole sentence. A final stop
+// is not enough, since a policy soon learns to put one wherever its words run
+// out. It is a heuristic for English, and errs towards calling an ending broken.
+func brokenEnding(e Episode) Cost {
+	sentences := metrics.Sentences(e.Summary)
+	if len(sentences) > 0 && isWhole(sentences[len(sentences)-1], e.Document) {
+		return Cost{}
+	}
+	words := metrics.WordCount(e.Summary)
+	cost := Cost{Value: 1}
+	for word := max(words-2, 0); word <= words; word++ {
+		cost.Words = append(cost.Words, word)
+	}
+	return cost
+}
+
+func isWhole(sentence, document string) bool {
+	tokens := metrics.Tokens(sentence, false)
+	end := len(tokens)
+	for end > 0 && !isWord(tokens[end-1]) {
+		end--
+	}
+	body, closing := tokens[:end], strings.Join(tokens[end:], "")
+	if !strings.ContainsAny(closing, ".!?") || strings.ContainsAny(closing, ",;:-(") {
+		return false
+	}
+	if len(slices.DeleteFunc(slices.Clone(body), func(token string) bool { return !isWord(token) })) < shortestSentence {
+		return false
+	}
+	return !danglers[body[end-1]] && !cutsPhrase(body, metrics.Tokens(document, false))
+}
+
+// cutsPhrase reports whether a sentence's last words are taken from the
+// document, which goes on with the same phrase wherever they match best.
+func cutsPhrase(sentence, document []string) bool {
+	longest, cut := 0, false
+	for i := range document {
+		matched := 0
+		for matched < min(contextWords, len(sentence), i+1) && document[i-matched] == sentence[len(sentence)-1-matched] {
+			matched++
+		}
+		if matched == 0 || matched < longest {
+			continue
+		}
+		continues := i+1 < len(document) && isWord(document[i+1]) && !openers[document[i+1]]
+		cut = continues && (cut || matched > longest)
+		longest = matched
+	}
+	return cut
+}
+
+func isWord(token string) bool {
+	return strings.ContainsFunc(token, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })
+}

@@ -1,0 +1,86 @@
+package engine
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+
+	"reins/engine/corpus"
+	"reins/engine/internal/train"
+)
+
+// dataset is the part of some corpora that a run learns from.
+type dataset struct {
+	// paths are absolute, and leave out the built-in sample.
+	paths        []string
+	hash         string
+	tokenized    bool
+	train, valid []train.Example
+	// unlabelled counts the documents left out for having no summary.
+	unlabelled int
+}
+
+func readDataset(paths []string) (*dataset, error) {
+	if len(paths) == 0 {
+		paths = []string{""}
+	}
+	d := &dataset{paths: []string{}}
+	hashes := sha256.New()
+	for i, path := range paths {
+		source, err := corpus.Open(path)
+		if err != nil {
+			return nil, err
+		}
+		hash, err := source.Hash()
+		if err != nil {
+			return nil, err
+		}
+		hashes.Write([]byte(hash))
+		if source.Path != "" {
+			d.paths = append(d.paths, source.Path)
+		}
+		if err := d.add(source, i == 0); err != nil {
+			return nil, err
+		}
+	}
+	d.hash = hex.EncodeToString(hashes.Sum(nil))
+	return d, nil
+}
+
+func (d *dataset) add(source *corpus.Corpus, first bool) error {
+	documents, err := source.Read("train")
+	if err != nil {
+		return err
+	}
+	tokenized := corpus.Tokenized(documents)
+	if !first && tokenized != d.tokenized {
+		return fmt.Errorf("%s cannot be mixed with the corpora before it: one side is tokenised and the other is not", source.Name)
+	}
+	d.tokenized = tokenized
+	if d.train, err = d.appendExamples(d.train, documents); err != nil {
+		return fmt.Errorf("the train split of %s %w", source.Name, err)
+	}
+	if documents, err = source.Read("valid"); err != nil {
+		return err
+	}
+	if d.valid, err = d.appendExamples(d.valid, documents); err != nil {
+		return fmt.Errorf("the valid split of %s %w", source.Name, err)
+	}
+	return nil
+}
+
+// appendExamples takes each document with its first summary.
+func (d *dataset) appendExamples(examples []train.Example, documents []corpus.Document) ([]train.Example, error) {
+	before := len(examples)
+	for _, document := range documents {
+		if len(document.Summaries) == 0 {
+			d.unlabelled++
+			continue
+		}
+		examples = append(examples, train.Example{ID: document.ID, Document: document.Text, Reference: corpus.Tidy(document.Summaries[0], d.tokenized)})
+	}
+	if len(examples) == before {
+		return nil, fmt.Errorf("has %d documents but no summary to learn from", len(documents))
+	}
+	return examples, nil
+}

@@ -1,0 +1,115 @@
+// Package engine is what reins can do: summarize under a request, train, and evaluate.
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"sync"
+
+	"reins/engine/control"
+	"reins/models/hub"
+	"reins/models/tensor"
+	"reins/sessions"
+)
+
+// Options set up an Engine. The zero value is the usual one.
+type Options struct {
+	// Home holds the runs. It defaults to sessions.Home.
+	Home string
+	// Device is auto, cpu, cuda or cuda:N.
+	Device string
+	// Threads is the number of processor threads; 0 leaves it to libtorch.
+	Threads int
+	// Constraints join the built-in ones, in every new run.
+	Constraints []control.Constraint
+}
+
+// Engine is safe for concurrent use. It keeps the last model that it summarized with loaded.
+type Engine struct {
+	options Options
+
+	// busy guards loaded, and lets one job at a time use it.
+	busy   sync.Mutex
+	loaded *summarizer
+}
+
+// New returns an Engine. It loads and writes nothing.
+func New(options Options) (*Engine, error) {
+	if options.Threads < 0 {
+		return nil, invalid("cannot use %d threads", options.Threads)
+	}
+	if options.Home == "" {
+		home, err := sessions.Home()
+		if err != nil {
+			return nil, err
+		}
+		options.Home = home
+	}
+	e := &Engine{options: options}
+	names := map[string]bool{}
+	for _, constraint := range e.constraints() {
+		if constraint.Name == "" || constraint.Cost == nil || names[constraint.Name] {
+			return nil, fmt.Errorf("constraint %q needs a cost and a name of its own", constraint.Name)
+		}
+		names[constraint.Name] = true
+	}
+	return e, nil
+}
+
+// Close frees the loaded model, once any job under way has ended.
+func (e *Engine) Close() {
+	e.busy.Lock()
+	defer e.busy.Unlock()
+	e.unload()
+}
+
+// Store returns the runs.
+func (e *Engine) Store() sessions.Store { return sessions.Store{Home: e.options.Home} }
+
+// Device names the device in use, or the one asked for if it is not there.
+func (e *Engine) Device() string {
+	device, err := e.device()
+	if err != nil {
+		return e.options.Device
+	}
+	return device.String()
+}
+
+func (e *Engine) device() (tensor.Device, error) {
+	device, err := tensor.ParseDevice(e.options.Device)
+	if errors.Is(err, tensor.ErrDeviceName) {
+		return device, invalid("%v", err)
+	}
+	device.Threads = e.options.Threads
+	return device, err
+}
+
+// compute runs tensor work on the engine's device.
+func (e *Engine) compute(work func(*tensor.Scope) error) error {
+	device, err := e.device()
+	if err != nil {
+		return err
+	}
+	return tensor.Run(device, work)
+}
+
+func (e *Engine) constraints() []control.Constraint {
+	return append(control.Constraints(), e.options.Constraints...)
+}
+
+func invalid(format string, args ...any) error {
+	return &control.RequestError{Reason: fmt.Sprintf(format, args...)}
+}
+
+// reporter is a progress callback that may be nil.
+type reporter func(control.Progress)
+
+func (r reporter) say(progress control.Progress) {
+	if r != nil {
+		r(progress)
+	}
+}
+
+func (r reporter) download(p hub.Progress) {
+	r.say(control.Progress{Activity: fmt.Sprintf("downloading %s (%s)", p.Repo, p.File), Done: p.Done, Total: p.Total, Bytes: true})
+}

@@ -1,0 +1,136 @@
+package decode
+
+import (
+	"context"
+	"slices"
+
+	"reins/models/policy"
+	"reins/models/tensor"
+)
+
+// Options says how to write. With no temperature and no beam, it is greedy.
+type Options struct {
+	MaxTokens int
+	// Temperature above 0 samples from the whole softmax.
+	Temperature float64
+	// Beam above 1 searches for the highest summed log-probability.
+	Beam int
+	// Strict forces the length asked for.
+	Strict        bool
+	BlockTrigrams bool
+	// Partial, if set, sees a row's best text after each step.
+	Partial func(row int, text string)
+	// Finished, if set, sees each row's result as soon as it is final.
+	Finished func(row int, result Result)
+}
+
+// Result is a written summary.
+type Result struct {
+	// Tokens include the end token, unless the summary is Capped.
+	Tokens []int
+	Capped bool
+	Text   string
+	// LogProbability is that of all the tokens, at the temperature used.
+	LogProbability float64
+}
+
+// hypothesis is a summary in the making.
+type hypothesis struct {
+	row     int
+	tokens  []int
+	written wordCounter
+	score   float64
+}
+
+// choice continues one of the live hypotheses.
+type choice struct {
+	parent, token int
+	// score is the summed log-probability with the token.
+	score float64
+}
+
+// chooser picks continuations, in order of row and then best first.
+type chooser func(s *tensor.Scope, live []hypothesis, logProbabilities *tensor.Tensor) []choice
+
+// Write writes one summary for each row. A row leaves the batch when it is finished.
+func (w Writer) Write(ctx context.Context, s *tensor.Scope, encoding policy.Encoding, rows []Row, options Options) ([]Result, error) {
+	search := &search{Writer: w, rows: rows, options: options, best: make([]*Result, len(rows))}
+	choose := beam(max(options.Beam, 1))
+	if options.Temperature > 0 {
+		choose = sampler(rows)
+	}
+	inputs := make([][]policy.Input, len(rows))
+	for i, row := range rows {
+		search.live = append(search.live, hypothesis{row: i})
+		inputs[i] = w.start(row.Request)
+	}
+	s.Gradients(false, func(s *tensor.Scope) {
+		decoder := encoding.Decoder(s, policyRows(rows))
+		for len(search.live) > 0 && s.Err() == nil && ctx.Err() == nil {
+			s.Nested(func(s *tensor.Scope) {
+				states := lastOfEach(s, decoder.Forward(s, inputs), len(inputs))
+				logits := search.ban(s, w.Policy.Logits(s, states))
+				before := len(search.live)
+				parents := search.advance(choose(s, search.live, logSoftmax(s, logits, options.Temperature)))
+				if len(parents) > 0 && !unchanged(parents, before) {
+					decoder.Keep(s, parents)
+				}
+				inputs = search.nextInputs()
+			})
+		}
+	})
+	if s.Err() != nil {
+		return nil, s.Err()
+	}
+	if ctx.Err() != nil {
+		return nil, context.Cause(ctx)
+	}
+	return search.results()
+}
+
+// lastOfEach keeps each row's last state, given as many for every row.
+func lastOfEach(s *tensor.Scope, states *tensor.Tensor, rows int) *tensor.Tensor {
+	byRow := s.Reshape(states, rows, -1, states.Size(1))
+	return s.Contiguous(s.Reshape(s.Narrow(byRow, 1, byRow.Size(1)-1, 1), rows, -1))
+}
+
+func logSoftmax(s *tensor.Scope, logits *tensor.Tensor, temperature float64) *tensor.Tensor {
+	if temperature > 0 && temperature != 1 {
+		logits = s.Scale(logits, 1/temperature)
+	}
+	return s.LogSoftmax(logits)
+}
+
+func unchanged(parents []int, before int) bool {
+	for i, parent := range parents {
+		if parent != i {
+			return false
+		}
+	}
+	return len(parents) == before
+}
+
+// Score returns the log-probability of each token of each row's summary, row
+// after row, as it would be drawn at the given temperature.
+func (w Writer) Score(s *tensor.Scope, encoding policy.Encoding, rows []Row, summaries [][]int, temperature float64) *tensor.Tensor {
+	inputs := make([][]policy.Input, len(rows))
+	// predicting lists the states that a token is predicted from.
+	var predicting []int
+	fed := 0
+	for i, row := range rows {
+		inputs[i] = w.start(row.Request)
+		var written wordCounter
+		for j, token := range summaries[i] {
+			predicting = append(predicting, fed+len(inputs[i])-1)
+			if j < len(summaries[i])-1 {
+				written = written.after(w.Vocabulary.Piece(token))
+				inputs[i] = append(inputs[i], policy.Input{Token: token, Countdown: w.countdown(row.Request, written)})
+			}
+		}
+		fed += len(inputs[i])
+	}
+	return s.Compute(func(s *tensor.Scope) *tensor.Tensor {
+		states := s.Rows(encoding.Decoder(s, policyRows(rows)).Forward(s, inputs), s.FromInts(predicting))
+		return s.Pick(logSoftmax(s, w.Policy.Logits(s, states), temperature), s.FromInts(slices.Concat(summaries...)))
+	})
+}

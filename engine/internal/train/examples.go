@@ -1,0 +1,73 @@
+package train
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"math/rand/v2"
+	"slices"
+	"strings"
+
+	"reins/models/policy"
+	"reins/models/tensor"
+)
+
+// Example is a document with its reference, tidied to one sentence a line.
+type Example struct {
+	ID, Document, Reference string
+}
+
+// drawn is an example's place in an update.
+type drawn struct {
+	Example
+	// random is derived from the seed, the step and the place in the batch, so
+	// neither a resume nor the size of micro-batches changes what it gives.
+	random *rand.Rand
+}
+
+// order is the shuffle of the epoch under way.
+type order struct {
+	epoch   int
+	shuffle []int
+}
+
+// The separate streams of a run's randomness.
+const (
+	streamOrder uint64 = iota
+	streamExample
+)
+
+func (t *Trainer) random(stream uint64, a, b int) *rand.Rand {
+	var key []byte
+	for _, part := range []uint64{uint64(t.Settings.Seed), stream, uint64(a), uint64(b)} {
+		key = binary.LittleEndian.AppendUint64(key, part)
+	}
+	return rand.New(rand.NewChaCha8(sha256.Sum256(append(key, t.phase.name...))))
+}
+
+// microBatches returns the examples of the next update.
+func (t *Trainer) microBatches() [][]drawn {
+	p := t.phase
+	batch := make([]drawn, p.Batch)
+	for i := range batch {
+		seen := t.stepsInPhase()*p.Batch + i
+		if epoch := seen / len(t.Train); p.order.shuffle == nil || p.order.epoch != epoch {
+			p.order = order{epoch: epoch, shuffle: t.random(streamOrder, epoch, 0).Perm(len(t.Train))}
+		}
+		batch[i] = drawn{Example: t.Train[p.order.shuffle[seen%len(t.Train)]], random: t.random(streamExample, t.stepsInPhase(), i)}
+	}
+	return slices.Collect(slices.Chunk(batch, p.MicroBatch))
+}
+
+// encode reads the documents of a batch.
+func (t *Trainer) encode(s *tensor.Scope, batch []drawn, dropout float64) policy.Encoding {
+	sources := make([]policy.Source, len(batch))
+	for i, example := range batch {
+		sources[i].Tokens, _ = t.Writer.Policy.Prompt(example.Document, t.Settings.Corpus.SourceTokens)
+		if dropout > 0 {
+			sources[i].Seed = example.random.Uint64()
+		}
+	}
+	return t.Writer.Policy.Encode(s, sources, dropout)
+}
+
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }

@@ -1,0 +1,101 @@
+package train
+
+import (
+	"fmt"
+	"slices"
+
+	"reins/models"
+	"reins/models/tensor"
+	"reins/sessions"
+)
+
+// The values of a phase's Train that are not names of layers.
+const (
+	TrainAdapter = "adapter"
+	TrainAll     = "all"
+	// TrainTop is the highest third of the decoder: the paper's two blocks of six.
+	TrainTop = "top"
+)
+
+func (t *Trainer) phases() (ml, cmdp *phase, err error) {
+	checks := t.Settings.Validation.Checks
+	ml = &phase{Phase: t.Settings.ML.Phase, name: sessions.PhaseML, checks: checks / 2, gather: t.gatherLikelihood}
+	cmdp = &phase{Phase: t.Settings.CMDP.Phase, name: sessions.PhaseCMDP, checks: checks, gather: t.gatherPolicyGradient}
+	for _, p := range []*phase{ml, cmdp} {
+		if p.trained, err = t.trainedIn(p); err != nil {
+			return nil, nil, err
+		}
+	}
+	t.stored = distinct(slices.Concat(ml.trained, cmdp.trained))
+	return ml, cmdp, nil
+}
+
+// trainedIn resolves a phase's Train to weights. Those of the controls are
+// trained too, except when CMDP trains named layers, as the paper does.
+func (t *Trainer) trainedIn(p *phase) ([]string, error) {
+	var names []string
+	if p.name == sessions.PhaseML || slices.Contains(p.Train, TrainAdapter) {
+		names = t.Model.Under(models.ControlWeights)
+	}
+	prefixes := p.Train
+	if top := slices.Index(prefixes, TrainTop); top >= 0 {
+		prefixes = slices.Concat(prefixes[:top], prefixes[top+1:], t.Model.Top())
+	}
+	for _, prefix := range prefixes {
+		if prefix == TrainAll {
+			return t.Model.Names(), nil
+		}
+		under := t.Model.Under(prefix)
+		if len(under) == 0 {
+			all := t.Model.Names()
+			return nil, fmt.Errorf("cannot train %q: no weight of %s has that prefix (they are named like %s)", prefix, t.Model.Name, all[len(all)/2])
+		}
+		names = append(names, under...)
+	}
+	return distinct(names), nil
+}
+
+func distinct(names []string) []string { return slices.Compact(slices.Sorted(slices.Values(names))) }
+
+// beginPhase freezes what the phase does not train, and makes or restores its optimiser.
+func (t *Trainer) beginPhase(s *tensor.Scope) error {
+	p := t.phase
+	t.Model.Train(s, p.trained)
+	p.optimizer = tensor.NewAdam(s, t.Model.Get(p.trained))
+	if t.stepsInPhase() > 0 {
+		return models.RestoreOptimizer(s, t.Record.Run.OptimizerPath(t.State.Step), p.trained, p.optimizer)
+	}
+	if p.name == sessions.PhaseML {
+		return t.note("likelihood training begins")
+	}
+	t.State.Multipliers = t.firstMultipliers()
+	if t.progress() >= 1 {
+		return nil
+	}
+	return t.note("CMDP training begins")
+}
+
+func (t *Trainer) endPhase() {
+	t.State.Checks = 0
+	if t.phase.name == sessions.PhaseML {
+		t.State.MLDone, t.State.MLSeconds = true, t.State.Seconds
+	} else {
+		t.State.Finished = true
+	}
+}
+
+func (t *Trainer) stepsInPhase() int {
+	if t.phase.name == sessions.PhaseML {
+		return t.State.Step
+	}
+	return t.State.Step - t.State.MLSteps
+}
+
+func (t *Trainer) countStep() {
+	t.State.Step++
+	t.State.Phase = t.phase.name
+	if t.phase.name == sessions.PhaseML {
+		t.State.MLSteps++
+	}
+	t.State.Seconds = t.clock.seconds()
+}

@@ -1,0 +1,155 @@
+package train
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"time"
+
+	"reins/engine/control"
+	"reins/models"
+	"reins/models/tensor"
+	"reins/sessions"
+)
+
+const (
+	// saveEvery leaves room for a slow micro-batch within two minutes.
+	saveEvery = time.Minute
+	pausePoll = 200 * time.Millisecond
+	// samplesKept bounds the samples recorded for one update or validation.
+	samplesKept = 16
+)
+
+// ErrStopped says that training was told to stop, and has saved.
+var ErrStopped = errors.New("stopped")
+
+// Record is where a trainer reports.
+type Record struct {
+	Run    *sessions.Run
+	Writer *sessions.Writer
+	// Watch, if set, sees each event once it is on disk.
+	Watch func(sessions.Event)
+	// Status is the latest one published.
+	Status sessions.Status
+	paused bool
+}
+
+// Append records an event.
+func (r *Record) Append(event sessions.Event) error {
+	if err := r.Writer.Append(event); err != nil {
+		return err
+	}
+	if r.Watch != nil {
+		r.Watch(event)
+	}
+	return nil
+}
+
+// Publish sets the run's state and what it is busy with.
+func (r *Record) Publish(state sessions.State, activity string) error {
+	r.Status.State, r.Status.Activity = state, activity
+	return r.Writer.SetStatus(r.Status)
+}
+
+// Starting publishes the progress of loading, and reports whether a stop command
+// has come. A failure to do either will recur, and be reported, in training.
+func (r *Record) Starting(progress control.Progress) (stop bool) {
+	activity := progress.Activity
+	if progress.Total > 0 {
+		activity += fmt.Sprintf(", %d%%", 100*progress.Done/progress.Total)
+	}
+	if activity != r.Status.Activity {
+		_ = r.Publish(sessions.StateStarting, activity)
+	}
+	return errors.Is(r.takeCommands(), ErrStopped)
+}
+
+// takeCommands notes a pause or its end, and returns ErrStopped for a stop.
+func (r *Record) takeCommands() error {
+	commands, err := r.Writer.Commands()
+	for _, command := range commands {
+		if command == sessions.CommandStop {
+			return ErrStopped
+		}
+		r.paused = command == sessions.CommandPause
+	}
+	return err
+}
+
+// announce opens this stretch of the record. After a resume, readers drop what
+// an earlier trainer logged beyond the checkpoint.
+func (t *Trainer) announce() error {
+	if t.Resumed {
+		return t.report(sessions.Event{Kind: sessions.KindResume, Message: fmt.Sprintf("resumed from step %d", t.State.Step)}, nil)
+	}
+	if t.Unlabelled > 0 {
+		return t.note(fmt.Sprintf("%d documents have no summary and are left out", t.Unlabelled))
+	}
+	return nil
+}
+
+func (t *Trainer) note(message string) error {
+	return t.report(sessions.Event{Kind: sessions.KindNote, Message: message}, nil)
+}
+
+// report stamps an event with the run's position and records it, after its samples.
+func (t *Trainer) report(event sessions.Event, rollouts []rollout) error {
+	event.Phase, event.Step, event.Seconds = t.phase.name, t.State.Step, t.State.Seconds
+	samples := make([]sessions.Sample, min(len(rollouts), samplesKept))
+	for i := range samples {
+		samples[i] = rollouts[i].sample(t.Constraints)
+		samples[i].Step, samples[i].Validation = event.Step, event.Kind == sessions.KindValidation
+	}
+	if err := t.Record.Writer.AppendSamples(samples); err != nil {
+		return err
+	}
+	if err := t.Record.Append(event); err != nil {
+		return err
+	}
+	return t.publish(sessions.StateTraining, "")
+}
+
+func (t *Trainer) publish(state sessions.State, activity string) error {
+	status := &t.Record.Status
+	status.Phase, status.Step, status.Seconds = t.phase.name, t.State.Step, t.clock.seconds()
+	status.Done, status.SecondsLeft = t.outlook()
+	return t.Record.Publish(state, activity)
+}
+
+// checkIn comes between micro-batches, where the weights are those of the last
+// whole update. It obeys commands, waits out a pause, and saves when that is due.
+func (t *Trainer) checkIn(ctx context.Context, s *tensor.Scope, activity string) error {
+	for {
+		if err := t.Record.takeCommands(); err != nil {
+			return err
+		}
+		paused := t.Record.paused
+		if ctx.Err() != nil {
+			return ErrStopped
+		}
+		if t.State.Step > t.clock.savedStep && (paused || time.Since(t.clock.savedAt) > saveEvery) {
+			if err := t.save(s); err != nil {
+				return err
+			}
+		}
+		if !paused {
+			return t.publish(sessions.StateTraining, activity)
+		}
+		if t.Record.Status.State != sessions.StatePaused {
+			if err := t.publish(sessions.StatePaused, ""); err != nil {
+				return err
+			}
+		}
+		asleep := time.Now()
+		time.Sleep(pausePoll)
+		t.clock.origin = t.clock.origin.Add(time.Since(asleep))
+	}
+}
+
+func (t *Trainer) save(s *tensor.Scope) error {
+	t.clock.savedAt, t.clock.savedStep = time.Now(), t.State.Step
+	return t.Record.Writer.SaveCheckpoint(t.State,
+		func(w io.Writer) error { return t.Model.Save(s, w, t.stored) },
+		func(w io.Writer) error { return models.SaveOptimizer(s, w, t.phase.trained, t.phase.optimizer) })
+}

@@ -1,0 +1,150 @@
+// Package train runs likelihood training and then Constrained-MDP training
+// (Chan et al. 2021). It knows no architecture and no terminal.
+package train
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+
+	"reins/engine/control"
+	"reins/engine/internal/decode"
+	"reins/engine/internal/reward"
+	"reins/models"
+	"reins/models/tensor"
+	"reins/sessions"
+)
+
+// maxSkippedInARow is how many updates may fail before a run counts as diverged.
+const maxSkippedInARow = 20
+
+// Trainer trains one run.
+type Trainer struct {
+	Settings     sessions.Settings
+	Model        *models.Policy
+	Writer       decode.Writer
+	Reward       reward.Func
+	Constraints  []control.Constraint
+	Train, Valid []Example
+	Record       *Record
+	// State is the checkpoint to go on from, whose weights Model already has.
+	State sessions.Checkpoint
+	// Resumed is true if an earlier trainer has written to the record.
+	Resumed bool
+	// Unlabelled counts the documents left out of Train and Valid.
+	Unlabelled int
+
+	phase *phase
+	// stored names the weights that either phase trains.
+	stored []string
+	clock  clock
+}
+
+// phase is one of the two stages of training.
+type phase struct {
+	sessions.Phase
+	name   string
+	checks int
+	// gather runs one micro-batch forward and backward.
+	gather    func(context.Context, *tensor.Scope, []drawn, *tally) error
+	trained   []string
+	optimizer *tensor.Adam
+	order     order
+}
+
+// Run trains until the run is finished. When ctx is cancelled or a stop command
+// arrives, it drops the update under way, saves, and returns ErrStopped.
+func (t *Trainer) Run(ctx context.Context, s *tensor.Scope) error {
+	ml, cmdp, err := t.phases()
+	if err != nil {
+		return err
+	}
+	remaining := []*phase{ml, cmdp}
+	if t.State.MLDone {
+		remaining = remaining[1:]
+	}
+	t.phase, t.clock = remaining[0], startClock(t.State)
+	if err := t.announce(); err != nil {
+		return err
+	}
+	for _, t.phase = range remaining {
+		s.Nested(func(s *tensor.Scope) {
+			err = t.runPhase(ctx, s)
+			if errors.Is(err, ErrStopped) || (err != nil && ctx.Err() != nil) {
+				if err = t.save(s); err == nil {
+					err = ErrStopped
+				}
+			}
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (t *Trainer) runPhase(ctx context.Context, s *tensor.Scope) error {
+	if err := t.beginPhase(s); err != nil {
+		return err
+	}
+	for skipped := 0; t.progress() < 1; {
+		if due := int(t.progress() * float64(t.phase.checks)); due > t.State.Checks {
+			if err := t.check(ctx, s, func() { t.State.Checks = due }); err != nil {
+				return err
+			}
+			continue
+		}
+		event, err := t.update(ctx, s)
+		if err != nil {
+			return err
+		}
+		if skipped++; !event.Skipped {
+			skipped = 0
+		} else if skipped == maxSkippedInARow {
+			return fmt.Errorf("training diverged: the last %d updates were not finite; try a lower rate", skipped)
+		}
+	}
+	return t.check(ctx, s, t.endPhase)
+}
+
+// update is one step: gather gradients over the micro-batches, clip, descend,
+// move the multipliers, report.
+func (t *Trainer) update(ctx context.Context, s *tensor.Scope) (sessions.Event, error) {
+	before := t.progress()
+	var sum tally
+	for _, micro := range t.microBatches() {
+		err := t.checkIn(ctx, s, "")
+		if err == nil {
+			s.Gradients(true, func(s *tensor.Scope) { err = t.phase.gather(ctx, s, micro, &sum) })
+		}
+		if err != nil {
+			return sessions.Event{}, err
+		}
+	}
+	event := sum.event(sessions.KindUpdate, t.Constraints)
+	step := tensor.Step{Rate: t.phase.Rate, Scale: 1 / float64(sum.tokens), Clip: t.phase.Clip}
+	if t.phase.Decay {
+		step.Rate *= 1 - before
+	}
+	norm, applied := math.NaN(), false
+	if finite(event.Loss) {
+		norm, applied = t.phase.optimizer.Step(s, step)
+	}
+	if s.Err() != nil {
+		return event, s.Err()
+	}
+	t.countStep()
+	if applied {
+		event.GradientNorm = norm
+		event.Lambdas = t.moveMultipliers(event.Costs, t.progress()-before)
+	} else {
+		t.phase.optimizer.ClearGradients(s)
+		t.State.Skipped++
+		event = sessions.Event{Kind: sessions.KindUpdate, Skipped: true, Message: "the loss or its gradient was not finite"}
+		sum.rollouts = nil
+	}
+	return event, t.report(event, sum.rollouts)
+}
+
+func finite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }

@@ -1,0 +1,144 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"reins/engine/control"
+	"reins/engine/internal/decode"
+	"reins/engine/internal/train"
+	"reins/models"
+	"reins/models/policy"
+	"reins/models/tensor"
+	"reins/sessions"
+)
+
+const defaultModel = "t5-small"
+
+var shortNames = map[string]string{
+	defaultModel: models.T5Small,
+	"distilgpt2": models.DistilGPT2,
+}
+
+// resolved is what a model's name stands for: a base model, and perhaps a run's checkpoint on top.
+type resolved struct {
+	control.Model
+	settings sessions.Settings
+	revision string
+	// weights is the checkpoint's file, or "" for a base model as it is.
+	weights string
+}
+
+// Describe says what a model is without loading it. The name is that of a
+// control.Job; the empty one is t5-small.
+func (e *Engine) Describe(model string) (control.Model, error) {
+	found, err := e.resolve(model)
+	return found.Model, err
+}
+
+func (e *Engine) resolve(name string) (resolved, error) {
+	name = cmp.Or(name, defaultModel)
+	if _, short := shortNames[name]; !short && !isPath(name) {
+		runName, which, _ := strings.Cut(name, "@")
+		run, err := e.Store().Open(runName)
+		if err == nil {
+			return resolveRun(run, which)
+		}
+		if !errors.Is(err, sessions.ErrNotFound) {
+			return resolved{}, err
+		}
+	}
+	base, err := baseModel(name)
+	if err != nil {
+		return resolved{}, err
+	}
+	usual := quickRecipe()
+	settings := sessions.Settings{Model: base, Corpus: usual.Corpus, Decoding: usual.Decoding}
+	return resolved{
+		Model:    control.Model{Name: base, Base: base, Controls: []string{}, Bins: control.PaperBins(), Beam: settings.Decoding.Beam},
+		settings: settings,
+	}, nil
+}
+
+func resolveRun(run *sessions.Run, which string) (resolved, error) {
+	checkpoint, err := run.Checkpoint(which)
+	if err != nil {
+		return resolved{}, err
+	}
+	settings := run.Settings
+	if err := checkSettings(settings); err != nil {
+		return resolved{}, fmt.Errorf("the settings of run %s are not valid: %s", run.Name, err.Error())
+	}
+	return resolved{
+		Model: control.Model{
+			Name: fmt.Sprintf("%s@%d", run.Name, checkpoint.Step), Base: settings.Model, Controls: settings.Controls,
+			Bins: settings.Length.Edges, Tokenized: settings.Corpus.Tokenized, Beam: settings.Decoding.Beam,
+		},
+		settings: settings, revision: checkpoint.BaseRevision, weights: run.WeightsPath(checkpoint.Step),
+	}, nil
+}
+
+func isPath(name string) bool { return strings.Contains(name, "/") || strings.HasPrefix(name, ".") }
+
+// baseModel returns the hub name or absolute folder of a pretrained model.
+func baseModel(name string) (string, error) {
+	if full, short := shortNames[name]; short {
+		return full, nil
+	}
+	if info, err := os.Stat(name); err == nil && info.IsDir() {
+		return filepath.Abs(name)
+	}
+	if strings.Count(name, "/") != 1 || filepath.IsAbs(name) || strings.HasPrefix(name, ".") {
+		return "", fmt.Errorf("there is no model %q: name a run, t5-small, distilgpt2, a hub model as OWNER/NAME, or a folder", name)
+	}
+	return name, nil
+}
+
+// summarizer is a policy loaded for a run's settings. Free releases it.
+type summarizer struct {
+	*models.Policy
+	writer decode.Writer
+	// identity tells whether a name still stands for these weights.
+	identity string
+}
+
+func (r resolved) identity() string {
+	// A run may be removed and another made under its name.
+	if info, err := os.Stat(r.weights); err == nil {
+		return fmt.Sprint(r.Name, info.ModTime().UnixNano())
+	}
+	return r.Name
+}
+
+func (r resolved) load(ctx context.Context, s *tensor.Scope, report reporter) (*summarizer, error) {
+	settings := r.settings
+	report.say(control.Progress{Activity: "loading " + settings.Model})
+	signal := decode.Signal(settings.Length.Signal)
+	additions := policy.Additions{Countdown: signal == decode.Countdown, Seed: uint64(settings.Seed)}
+	if signal == decode.Token {
+		additions.Bins = r.Bins.Count()
+	}
+	if slices.Contains(slices.Concat(settings.ML.Train, settings.CMDP.Train), train.TrainAdapter) {
+		additions.AdapterRank = settings.Adapter.Rank
+	}
+	model, err := models.LoadPolicy(ctx, s, models.Origin{Name: settings.Model, Revision: r.revision, Progress: report.download}, additions)
+	if err != nil {
+		return nil, err
+	}
+	err = model.Fits(settings.Corpus.SourceTokens, max(settings.Corpus.TargetTokens+1, settings.Decoding.MaxTokens))
+	if err == nil && r.weights != "" {
+		err = model.Restore(s, r.weights)
+	}
+	if err != nil {
+		model.Free()
+		return nil, err
+	}
+	writer := decode.Writer{Policy: model.Policy, Vocabulary: model.Tokenizer, Bins: r.Bins, Signal: signal}
+	return &summarizer{Policy: model, writer: writer, identity: r.identity()}, nil
+}

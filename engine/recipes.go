@@ -1,0 +1,93 @@
+package engine
+
+import (
+	"cmp"
+
+	"reins/engine/control"
+	"reins/engine/internal/decode"
+	"reins/engine/internal/train"
+	"reins/models"
+	"reins/sessions"
+)
+
+const (
+	recipeQuick = "quick"
+	recipePaper = "paper"
+
+	binsFit   = "fit"
+	binsPaper = "paper"
+
+	rewardBERTScore = "bertscore"
+	rewardRouge     = "rouge"
+)
+
+// Defaults returns a recipe's settings for a model; empty names are t5-small
+// and quick. They train for a time: to count steps instead, set Minutes to 0.
+func (e *Engine) Defaults(model, recipe string) (sessions.Settings, error) {
+	base, err := baseModel(cmp.Or(model, defaultModel))
+	if err != nil {
+		return sessions.Settings{}, err
+	}
+	var settings sessions.Settings
+	switch cmp.Or(recipe, recipeQuick) {
+	case recipeQuick:
+		settings = quickRecipe()
+	case recipePaper:
+		settings = paperRecipe()
+	default:
+		return settings, invalid("there is no recipe %q: use quick or paper", recipe)
+	}
+	settings.Model = base
+	for _, own := range e.options.Constraints {
+		settings.Constraints = append(settings.Constraints, sessions.Constraint{Name: own.Name, Threshold: own.Threshold, Weight: 1})
+	}
+	return settings, nil
+}
+
+// paperRecipe is Chan et al.'s for DistilGPT2. docs/method.md lists where it departs.
+func paperRecipe() sessions.Settings {
+	return sessions.Settings{
+		Format: sessions.Format, Recipe: recipePaper, Controls: []string{control.Length}, Seed: 9527, Minutes: 15,
+		Corpus: sessions.Corpus{SourceTokens: 512, TargetTokens: 100},
+		Length: sessions.Length{Bins: binsFit, Signal: string(decode.Token)},
+		Reward: sessions.Reward{Metric: rewardBERTScore, Model: models.BERTBase},
+		ML: sessions.ML{
+			Phase: sessions.Phase{Batch: 72, MicroBatch: 2, Rate: 5e-5, Decay: true, Clip: 1, Dropout: 0.1, Train: []string{train.TrainAll}},
+			Share: 0.5,
+		},
+		CMDP: sessions.CMDP{
+			Phase:   sessions.Phase{Batch: 144, MicroBatch: 8, Rate: 1.77e-5, Clip: 1, Dropout: 0.1, Train: []string{train.TrainTop}},
+			Samples: 1, Temperature: 1, Baseline: train.BaselineGreedy, Requests: train.RequestsReference,
+		},
+		Multipliers: sessions.Multipliers{Rule: "adam", Initial: 0.01, Proportional: 1, Derivative: 0.5},
+		Constraints: []sessions.Constraint{{Name: "length", Weight: 0.4}, {Name: "trigram", Weight: 0.6}},
+		Adapter:     sessions.Adapter{Rank: 16},
+		Validation:  sessions.Validation{Checks: 4, Documents: 40},
+		Decoding:    sessions.Decoding{Beam: 5, MaxTokens: 120},
+	}
+}
+
+// quickRecipe solves the same problem in the few hundred updates that a laptop affords.
+func quickRecipe() sessions.Settings {
+	settings := paperRecipe()
+	settings.Recipe = recipeQuick
+	settings.Corpus.TargetTokens = 160
+	settings.Length.Signal = string(decode.Countdown)
+	adapter := []string{train.TrainAdapter}
+	settings.ML = sessions.ML{
+		Phase: sessions.Phase{Batch: 4, MicroBatch: 4, Rate: 2e-3, Decay: true, Clip: 1, Train: adapter},
+		Share: 0.4, Variants: 1,
+	}
+	settings.CMDP = sessions.CMDP{
+		Phase:   sessions.Phase{Batch: 4, MicroBatch: 4, Rate: 3e-4, Decay: true, Clip: 1, Train: adapter},
+		Samples: 4, Temperature: 0.5, Baseline: train.BaselineGroup, Requests: train.RequestsAny, ChargeWords: true,
+	}
+	settings.Multipliers.Rule, settings.Multipliers.Initial, settings.Multipliers.Cap = "ascent", 0.1, 2
+	weights := map[string]float64{"length": 0.4, "trigram": 0.6, "ending": 0.2}
+	settings.Constraints = nil
+	for _, constraint := range control.Constraints() {
+		settings.Constraints = append(settings.Constraints, sessions.Constraint{Name: constraint.Name, Threshold: constraint.Threshold, Weight: weights[constraint.Name]})
+	}
+	settings.Decoding = sessions.Decoding{Beam: 1, MaxTokens: 160}
+	return settings
+}

@@ -1,0 +1,124 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"reins/engine/control"
+	"reins/engine/internal/reward"
+	"reins/engine/internal/train"
+	"reins/models/tensor"
+	"reins/sessions"
+)
+
+// Watch follows training from within its process. Either function may be nil.
+// Training waits for them.
+type Watch struct {
+	Event    func(sessions.Event)
+	Progress func(control.Progress)
+}
+
+// Train starts a run, or resumes it from its last checkpoint. It returns nil
+// when the run is finished, and also when it has saved and stopped because ctx
+// was cancelled or a stop command came. The run's status tells which.
+func (e *Engine) Train(ctx context.Context, name string, watch Watch) (err error) {
+	run, err := e.Store().Open(name)
+	if err != nil {
+		return err
+	}
+	record := &train.Record{Run: run, Watch: watch.Event}
+	if record.Status, err = run.Status(); err != nil {
+		return err
+	}
+	if record.Writer, err = run.Lock(); err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, record.Writer.Close()) }()
+	record.Status.Device, record.Status.Error = e.Device(), ""
+
+	err = e.compute(func(s *tensor.Scope) error { return e.train(ctx, s, record, watch.Progress) })
+	switch {
+	case err == nil:
+		record.Status.Done, record.Status.SecondsLeft = 1, 0
+		return record.Publish(sessions.StateFinished, "")
+	case errors.Is(err, train.ErrStopped):
+		return record.Publish(sessions.StateStopped, "")
+	}
+	record.Status.Error = err.Error()
+	// The first failure is the one to report; a full disk would only repeat it here.
+	_ = record.Publish(sessions.StateFailed, "")
+	return err
+}
+
+func (e *Engine) train(ctx context.Context, s *tensor.Scope, record *train.Record, watch reporter) error {
+	trainer, err := e.newTrainer(record)
+	if err != nil || trainer.State.Finished {
+		return err
+	}
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	report := func(progress control.Progress) {
+		watch.say(progress)
+		if record.Starting(progress) {
+			stop()
+		}
+	}
+	settings := trainer.Settings
+	report(control.Progress{Activity: "reading the corpus"})
+	data, err := readDataset(settings.Corpus.Paths)
+	if err != nil {
+		return err
+	}
+	if data.hash != settings.Corpus.Hash {
+		return fmt.Errorf("the corpus has changed since run %s was created: restore it, or start a new run", record.Run.Name)
+	}
+	trainer.Train, trainer.Valid, trainer.Unlabelled = data.train, data.valid, data.unlabelled
+
+	base := resolved{Model: control.Model{Bins: settings.Length.Edges}, settings: settings, revision: trainer.State.BaseRevision}
+	if trainer.State.Step > 0 {
+		base.weights = record.Run.WeightsPath(trainer.State.Step)
+	}
+	model, err := base.load(ctx, s, report)
+	if err != nil {
+		return stoppedOr(ctx, err)
+	}
+	defer model.Free()
+	trainer.Model, trainer.Writer, trainer.State.BaseRevision = model.Policy, model.writer, model.Revision
+
+	trainer.Reward = reward.Rouge
+	if settings.Reward.Metric == rewardBERTScore {
+		scorer, err := loadBERTScore(ctx, s, settings.Reward.Model, report)
+		if err != nil {
+			return stoppedOr(ctx, err)
+		}
+		defer scorer.Free()
+		trainer.Reward = scorer.Reward
+	}
+	return trainer.Run(ctx, s)
+}
+
+// newTrainer takes from a run's folder what needs no model.
+func (e *Engine) newTrainer(record *train.Record) (*train.Trainer, error) {
+	run := record.Run
+	if err := checkSettings(run.Settings); err != nil {
+		return nil, err
+	}
+	constraints, err := e.constraintsOf(run.Settings)
+	if err != nil {
+		return nil, err
+	}
+	state, err := run.Checkpoint("last")
+	if errors.Is(err, sessions.ErrNoCheckpoint) {
+		state, err = sessions.Checkpoint{Phase: sessions.PhaseML}, nil
+	}
+	resumed := record.Status.Phase != ""
+	return &train.Trainer{Settings: run.Settings, Constraints: constraints, Record: record, State: state, Resumed: resumed}, err
+}
+
+func stoppedOr(ctx context.Context, err error) error {
+	if ctx.Err() != nil {
+		return train.ErrStopped
+	}
+	return err
+}

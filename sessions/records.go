@@ -1,0 +1,140 @@
+package sessions
+
+import "time"
+
+// The phases of training. Steps count from 1 and run on across both.
+const (
+	PhaseML   = "ml"
+	PhaseCMDP = "cmdp"
+)
+
+// EventKind says what an Event records.
+type EventKind string
+
+// The kinds of event.
+const (
+	// KindUpdate is one optimiser step.
+	KindUpdate EventKind = "update"
+	// KindValidation is the result of really decoding validation documents after Step.
+	KindValidation EventKind = "validation"
+	// KindResume says that training went on from the checkpoint at Step, so
+	// whatever was recorded earlier about later steps no longer holds.
+	KindResume EventKind = "resume"
+	// KindNote is a sentence for the reader: a change of phase, a warning, the outcome.
+	KindNote EventKind = "note"
+)
+
+// Event is one line of a run's record. Its figures are always finite.
+type Event struct {
+	Kind  EventKind `json:"kind"`
+	Phase string    `json:"phase"`
+	Step  int       `json:"step"`
+	// Seconds is the training time so far, without pauses.
+	Seconds float64 `json:"seconds"`
+	Loss    float64 `json:"loss"`
+	// Reward and Costs are means over the outputs. A likelihood update has neither.
+	Reward *float64           `json:"reward,omitempty"`
+	Costs  map[string]float64 `json:"costs,omitempty"`
+	// Lambdas are the multipliers after this update.
+	Lambdas map[string]float64 `json:"lambdas,omitempty"`
+	// BinPercent is the share of the outputs that met their request.
+	BinPercent   *float64 `json:"bin_percent,omitempty"`
+	GradientNorm float64  `json:"gradient_norm,omitempty"`
+	// Examples counts the targets or outputs behind the figures.
+	Examples int `json:"examples,omitempty"`
+	// Skipped marks an update that was left out because its loss or gradient was not finite.
+	Skipped bool   `json:"skipped,omitempty"`
+	Message string `json:"message,omitempty"`
+}
+
+// Sample is a summary that the policy wrote during training.
+type Sample struct {
+	Step int `json:"step"`
+	// Validation is true for an output decoded in a check, false for one drawn for an update.
+	Validation bool   `json:"validation,omitempty"`
+	DocumentID string `json:"document_id"`
+	// AskedBin or AskedWords is the request.
+	AskedBin   int                `json:"asked_bin,omitempty"`
+	AskedWords int                `json:"asked_words,omitempty"`
+	Summary    string             `json:"summary"`
+	Words      int                `json:"words"`
+	Met        bool               `json:"met"`
+	Reward     float64            `json:"reward"`
+	Costs      map[string]float64 `json:"costs"`
+	Advantage  float64            `json:"advantage"`
+}
+
+// State is where a run stands.
+type State string
+
+// The states of a run.
+const (
+	// StateNew is a run that no trainer has opened yet.
+	StateNew State = "new"
+	// StateStarting covers downloads and loading.
+	StateStarting State = "starting"
+	StateTraining State = "training"
+	StatePaused   State = "paused"
+	StateStopped  State = "stopped"
+	StateFinished State = "finished"
+	StateFailed   State = "failed"
+	// StateInterrupted is a run whose trainer went away without saying so.
+	StateInterrupted State = "interrupted"
+)
+
+// Status is what a run is doing now. The trainer replaces it as it goes.
+type Status struct {
+	State State  `json:"state"`
+	Phase string `json:"phase,omitempty"`
+	Step  int    `json:"step"`
+	// Activity names slow work under way, such as a download or validation.
+	Activity string `json:"activity,omitempty"`
+	// Done is the finished part of the whole run, from 0 to 1.
+	Done        float64 `json:"done"`
+	Seconds     float64 `json:"seconds"`
+	SecondsLeft float64 `json:"seconds_left"`
+	Device      string  `json:"device,omitempty"`
+	// Error says why a run failed.
+	Error   string    `json:"error,omitempty"`
+	Updated time.Time `json:"updated"`
+}
+
+// Kept names the checkpoint that stands for a run: the best validation reward
+// among those that meet every constraint, or else the one nearest to doing so.
+type Kept struct {
+	Step     int     `json:"step"`
+	Feasible bool    `json:"feasible"`
+	Reward   float64 `json:"reward"`
+	// Violation sums how far the costs are above their thresholds.
+	Violation float64 `json:"violation"`
+}
+
+// Multiplier is one constraint's λ and what its rule remembers.
+type Multiplier struct {
+	Lambda float64   `json:"lambda"`
+	Memory []float64 `json:"memory,omitempty"`
+}
+
+// Checkpoint describes saved weights, and holds what training needs besides
+// them and the optimiser's state to go on exactly where it was.
+type Checkpoint struct {
+	Step int `json:"step"`
+	// Phase is the phase of the last update, and MLSteps the number of likelihood updates so far.
+	Phase   string `json:"phase"`
+	MLSteps int    `json:"ml_steps"`
+	// MLDone is true from the checkpoint that ends likelihood training onwards.
+	MLDone bool `json:"ml_done"`
+	// Finished is true for the checkpoint that ends the run.
+	Finished bool `json:"finished"`
+	// Seconds is the training time so far, and MLSeconds the likelihood phase's part of it.
+	Seconds   float64 `json:"seconds"`
+	MLSeconds float64 `json:"ml_seconds"`
+	// Checks counts the validations of the phase under way.
+	Checks  int `json:"checks"`
+	Skipped int `json:"skipped"`
+	// BaseRevision is the commit of the base model; a local folder has none.
+	BaseRevision string                `json:"base_revision,omitempty"`
+	Multipliers  map[string]Multiplier `json:"multipliers,omitempty"`
+	// Kept is the run's choice up to this step; it is nil before the first validation.
+	Kept *Kept `json:"kept,omitempty"`
+}

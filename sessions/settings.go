@@ -1,0 +1,140 @@
+package sessions
+
+// Format is the version of a run's files that this package writes.
+const Format = 1
+
+// Settings is everything that decides how a run trains and decodes. It is
+// stored as the run's settings.toml, and a --config file has the same shape.
+type Settings struct {
+	Format int    `toml:"format" json:"format"`
+	Name   string `toml:"name" json:"name"`
+	// Model is the base model: a hub name or an absolute folder.
+	Model string `toml:"model" json:"model"`
+	// Recipe is "quick" or "paper". It names where the defaults came from.
+	Recipe   string   `toml:"recipe" json:"recipe"`
+	Controls []string `toml:"controls" json:"controls"`
+	Seed     int64    `toml:"seed" json:"seed"`
+	// Minutes is the time for both phases. At 0, their Steps are counted instead.
+	Minutes float64 `toml:"minutes" json:"minutes"`
+
+	Corpus      Corpus       `toml:"corpus" json:"corpus"`
+	Length      Length       `toml:"length" json:"length"`
+	Reward      Reward       `toml:"reward" json:"reward"`
+	ML          ML           `toml:"ml" json:"ml"`
+	CMDP        CMDP         `toml:"cmdp" json:"cmdp"`
+	Multipliers Multipliers  `toml:"multipliers" json:"multipliers"`
+	Constraints []Constraint `toml:"constraints" json:"constraints"`
+	Adapter     Adapter      `toml:"adapter" json:"adapter"`
+	Validation  Validation   `toml:"validation" json:"validation"`
+	Decoding    Decoding     `toml:"decoding" json:"decoding"`
+}
+
+// Corpus says what a run learns from.
+type Corpus struct {
+	// Paths are absolute. With none, the run uses the built-in sample.
+	Paths []string `toml:"paths" json:"paths"`
+	// Hash and Tokenized are found when the run is created.
+	Hash      string `toml:"hash" json:"hash"`
+	Tokenized bool   `toml:"tokenized" json:"tokenized"`
+	// SourceTokens and TargetTokens cut documents and references.
+	SourceTokens int `toml:"source_tokens" json:"source_tokens"`
+	TargetTokens int `toml:"target_tokens" json:"target_tokens"`
+}
+
+// Length sets up length control.
+type Length struct {
+	// Bins is "fit" (the corpus's deciles) or "paper".
+	Bins string `toml:"bins" json:"bins"`
+	// Edges holds the most words of each bin but the last. It is filled from Bins when empty.
+	Edges []int `toml:"edges" json:"edges"`
+	// Signal is how the model is told: "countdown" or "token".
+	Signal string `toml:"signal" json:"signal"`
+}
+
+// Reward says what CMDP training maximises.
+type Reward struct {
+	// Metric is "bertscore" or "rouge".
+	Metric string `toml:"metric" json:"metric"`
+	// Model is BERTScore's encoder.
+	Model string `toml:"model" json:"model"`
+}
+
+// Phase holds what the two phases of training have in common.
+type Phase struct {
+	Steps int `toml:"steps" json:"steps"`
+	// Batch counts the documents of an update, MicroBatch those in memory at once.
+	Batch      int     `toml:"batch" json:"batch"`
+	MicroBatch int     `toml:"micro_batch" json:"micro_batch"`
+	Rate       float64 `toml:"rate" json:"rate"`
+	// Decay lowers the rate linearly to zero over the phase.
+	Decay   bool    `toml:"decay" json:"decay"`
+	Clip    float64 `toml:"clip" json:"clip"`
+	Dropout float64 `toml:"dropout" json:"dropout"`
+	// Train is ["adapter"], ["all"], ["top"] (the decoder's highest third), or prefixes of the base model's weight names.
+	Train []string `toml:"train" json:"train"`
+}
+
+// ML sets up likelihood training.
+type ML struct {
+	Phase
+	// Share is this phase's part of Settings.Minutes.
+	Share float64 `toml:"share" json:"share"`
+	// Variants is how many targets of other lengths are made from each reference.
+	Variants int `toml:"variants" json:"variants"`
+}
+
+// CMDP sets up constrained policy-gradient training.
+type CMDP struct {
+	Phase
+	// Samples is the number drawn for each document.
+	Samples     int     `toml:"samples" json:"samples"`
+	Temperature float64 `toml:"temperature" json:"temperature"`
+	// Baseline is "greedy" (its reward), "greedy-costs" (its reward less its
+	// costs) or "group" (the mean of the document's other samples, costs included).
+	Baseline string `toml:"baseline" json:"baseline"`
+	// Requests is "reference" or "any".
+	Requests string `toml:"requests" json:"requests"`
+	// ChargeWords puts a cost that names its words on those words' tokens alone.
+	ChargeWords bool `toml:"charge_words" json:"charge_words"`
+}
+
+// Multipliers says how violations become λ.
+type Multipliers struct {
+	// Rule is "adam", "ascent", "pid" or "fixed".
+	Rule    string  `toml:"rule" json:"rule"`
+	Initial float64 `toml:"initial" json:"initial"`
+	// Rate is the step size, and PID's integral gain. At 0 it is chosen for the rule and the run's length.
+	Rate float64 `toml:"rate" json:"rate"`
+	// Cap bounds every λ; 0 means no bound.
+	Cap          float64 `toml:"cap" json:"cap"`
+	Proportional float64 `toml:"proportional" json:"proportional"`
+	Derivative   float64 `toml:"derivative" json:"derivative"`
+}
+
+// Constraint asks that the mean of the named cost stay at or below Threshold.
+type Constraint struct {
+	Name      string  `toml:"name" json:"name"`
+	Threshold float64 `toml:"threshold" json:"threshold"`
+	// Weight is the constraint's λ under the fixed rule.
+	Weight float64 `toml:"weight" json:"weight"`
+}
+
+// Adapter sizes the low-rank adapter.
+type Adapter struct {
+	Rank int `toml:"rank" json:"rank"`
+}
+
+// Validation says how a run is checked as it goes.
+type Validation struct {
+	// Checks is the number of evenly spaced checks in CMDP training. Likelihood
+	// training has half as many. Each phase ends with one.
+	Checks    int `toml:"checks" json:"checks"`
+	Documents int `toml:"documents" json:"documents"`
+}
+
+// Decoding says how the trained model writes.
+type Decoding struct {
+	// Beam is the beam width; 1 is greedy.
+	Beam      int `toml:"beam" json:"beam"`
+	MaxTokens int `toml:"max_tokens" json:"max_tokens"`
+}
