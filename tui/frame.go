@@ -1,0 +1,91 @@
+package tui
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"reins/tui/internal/desk"
+	"reins/tui/internal/draw"
+	"reins/tui/internal/keys"
+	"reins/tui/internal/plain"
+)
+
+// Below this size no screen can be read, so the workbench asks for more room.
+const (
+	leastWidth  = 44
+	leastHeight = 12
+)
+
+func (w *workbench) View() tea.View {
+	view := tea.NewView(strings.Join(w.frame(w.window), "\n"))
+	view.AltScreen, view.WindowTitle = true, "reins"
+	return view
+}
+
+func (w *workbench) frame(a draw.Area) []string {
+	if a.Width < leastWidth || a.Height < leastHeight {
+		return a.Centre(draw.Paragraph(a.Muted, fmt.Sprintf("reins needs %d×%d or more. q quits.", leastWidth, leastHeight), a.Width)...)
+	}
+	footer := append(w.noticeLines(a), w.keyBar(a))
+	top, rest := a.CutTop(1)
+	body, bottom := rest.CutBottom(len(footer))
+	content := w.screen().View
+	if w.helping {
+		content = w.help
+	}
+	return slices.Concat(top.Fill(w.header(a)), content(body), bottom.Fill(footer...))
+}
+
+// header has the tabs, and on the right any live run, so that one is never forgotten.
+func (w *workbench) header(a draw.Area) string {
+	left := ""
+	if a.Width >= 60 {
+		left = " " + a.Focus.Reverse(true).Render(" reins ") + " "
+	}
+	for i := range w.screens {
+		if tab := desk.Tab(i); tab == w.desk.Tab {
+			left += a.Focus.Render(fmt.Sprintf("[%d %s]", i+1, tab))
+		} else {
+			left += " " + a.Muted.Render(fmt.Sprint(i+1)) + " " + tab.String() + " "
+		}
+	}
+	room, device := a.Width-draw.Width(left)-3, a.Muted.Render(plain.Line(w.device))
+	candidates := []string{device}
+	if live := w.desk.LiveRuns(); len(live) > 0 {
+		name, done := plain.Line(live[0].Name), draw.Percent(live[0].Status.Done)
+		if len(live) > 1 {
+			done += a.Muted.Render(fmt.Sprintf(" +%d", len(live)-1))
+		}
+		badge := live[0].Badge(a.Theme)
+		candidates = []string{a.Dotted(name+" "+badge+" "+done, device), name + " " + badge + " " + done, badge + " " + done, badge}
+	}
+	for _, right := range candidates {
+		if draw.Width(right) <= room {
+			return draw.Spread(left, right+" ", a.Width)
+		}
+	}
+	return left
+}
+
+func (w *workbench) noticeLines(a draw.Area) []string {
+	if w.notice.Text == "" {
+		return nil
+	}
+	lines := draw.Paragraph(a.Accent, w.notice.Text, a.Width-2)
+	if w.notice.Failed {
+		lines = draw.Paragraph(a.Bad, "✗ "+w.notice.Text, a.Width-2)
+	}
+	return draw.Indent(" ", lines[:min(len(lines), a.Height/4)])
+}
+
+// keyBar keeps help and quit in view, and gives the screen's keys the rest.
+func (w *workbench) keyBar(a draw.Area) string {
+	tables := w.keys()
+	last := len(tables) - 1
+	right := keys.Bar(a, tables[last])
+	room := a.Width - draw.Width(right)
+	return draw.Fit(keys.Bar(a.Sized(room, 1), tables[:last]...), room) + right
+}

@@ -1,0 +1,101 @@
+package compare
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"reins/tui/internal/desk"
+	"reins/tui/internal/draw"
+	"reins/tui/internal/plain"
+	"reins/tui/internal/widget"
+)
+
+// picker chooses a model from a list that typing narrows, or takes what was typed.
+type picker struct {
+	all    []choice
+	typed  *widget.Field
+	chosen int
+	list   widget.List
+}
+
+type choice struct{ model, about string }
+
+func newPicker(runs []desk.Run, current string) *picker {
+	p := &picker{typed: widget.NewField("", "type to narrow the list, or a hub name or folder")}
+	for _, run := range runs {
+		if usable(run) {
+			p.all = append(p.all, checkpointChoices(run)...)
+		}
+	}
+	for _, model := range desk.Pretrained {
+		p.all = append(p.all, choice{model.Name, "pretrained, with no length control"})
+	}
+	p.chosen = max(slices.IndexFunc(p.all, func(c choice) bool { return c.model == current }), 0)
+	return p
+}
+
+// checkpointChoices lists a run's kept checkpoint, then each saved one from the latest back.
+func checkpointChoices(run desk.Run) []choice {
+	choices := []choice{{run.Name, "kept, " + run.KeptReason()}}
+	for i, checkpoint := range slices.Backward(run.Checkpoints) {
+		step := checkpoint.Step
+		switch {
+		case checkpoint.MLDone && step == checkpoint.MLSteps:
+			choices = append(choices, choice{run.Name + "@ml", fmt.Sprintf("step %d, before CMDP", step)})
+		case i == len(run.Checkpoints)-1:
+			choices = append(choices, choice{run.Name + "@last", fmt.Sprintf("step %d, the latest", step)})
+		default:
+			choices = append(choices, choice{fmt.Sprintf("%s@%d", run.Name, step), fmt.Sprintf("step %d", step)})
+		}
+	}
+	return choices
+}
+
+func (p *picker) choices() []choice {
+	typed := p.typed.Path()
+	choices := slices.DeleteFunc(slices.Clone(p.all), func(c choice) bool {
+		return !strings.Contains(strings.ToLower(c.model), strings.ToLower(typed))
+	})
+	if typed != "" && !slices.ContainsFunc(choices, func(c choice) bool { return c.model == typed }) {
+		choices = append(choices, choice{typed, "as typed"})
+	}
+	return choices
+}
+
+func (p *picker) edit(msg tea.Msg) {
+	if p.typed.Edit(msg) {
+		p.chosen = max(slices.IndexFunc(p.choices(), func(c choice) bool { return c.model == p.typed.Path() }), 0)
+	}
+}
+
+func (p *picker) move(by int) { p.chosen = widget.Cycle(p.chosen+by, len(p.choices())) }
+
+func (p *picker) model() string { return p.choices()[p.chosen].model }
+
+// over draws the picker at the top of an area, and the screen in what is left.
+func (p *picker) over(a draw.Area, screen func(draw.Area) []string) []string {
+	choices := p.choices()
+	top, rest := a.CutTop(min(len(p.all)+5, a.Height))
+	if rest.Height < 10 {
+		top, rest = a.CutTop(a.Height)
+	}
+	inside := top.Inside()
+	var names []string
+	for i, c := range choices {
+		names = append(names, a.Pointer(i == p.chosen, plain.Line(c.model)))
+	}
+	nameWidth := min(draw.Widest(names), inside.Width*2/3)
+	lines := []string{p.typed.View(a.Theme, inside.Width), ""}
+	for i, to := p.list.Window(p.chosen, len(choices), max(inside.Height-2, 0)); i < to; i++ {
+		lines = append(lines, draw.Fit(names[i], nameWidth)+"  "+a.Muted.Render(choices[i].about))
+	}
+	pane := draw.Pane{
+		Title:   a.Focus.Render("Model"),
+		Corner:  a.Muted.Render(fmt.Sprintf("%d/%d", p.chosen+1, len(choices))),
+		Focused: true,
+	}
+	return append(top.Pane(pane, lines...), screen(rest)...)
+}

@@ -1,0 +1,118 @@
+// Package desk holds what the screens share: the open documents, the runs on
+// disk, and the messages by which one screen hands over to another. It is
+// touched only from Bubble Tea's own goroutine.
+package desk
+
+import (
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+
+	"reins/engine/corpus"
+	"reins/sessions"
+	"reins/tui/internal/draw"
+	"reins/tui/internal/keys"
+)
+
+// Screen is one tab of the workbench.
+type Screen interface {
+	// Keys returns the table of every mode, whether active or not.
+	Keys() []keys.Table
+	// Update gets every message but input, which comes only while the screen
+	// shows and only if no table has a use for it.
+	Update(tea.Msg) tea.Cmd
+	View(draw.Area) []string
+}
+
+// Tab names a screen.
+type Tab int
+
+// The screens, in the order of their number keys.
+const (
+	Documents Tab = iota
+	Compare
+	Train
+	Runs
+)
+
+func (t Tab) String() string { return [...]string{"Documents", "Compare", "Train", "Runs"}[t] }
+
+// Desk is the shared state.
+type Desk struct {
+	Store sessions.Store
+	// Tab is the screen that shows.
+	Tab Tab
+
+	// Documents are those that pass the filter, and Chosen indexes them.
+	Documents []corpus.Document
+	Chosen    int
+	// Tokenized says that whitespace already separates the documents' tokens.
+	Tokenized bool
+	// CorpusPath is the last corpus opened that has references to train on.
+	CorpusPath string
+
+	// Runs are newest first. They mean nothing until Scanned.
+	Runs    []Run
+	Scanned bool
+	ScanErr error
+
+	launch   func(run string) error
+	launched map[string]time.Time
+	scans    int
+}
+
+// New returns a desk over a store, whose trainers launch starts.
+func New(store sessions.Store, launch func(run string) error) *Desk {
+	return &Desk{Store: store, launch: launch, launched: map[string]time.Time{}}
+}
+
+// Document returns the chosen document, if there is one.
+func (d *Desk) Document() (corpus.Document, bool) {
+	if d.Chosen >= len(d.Documents) {
+		return corpus.Document{}, false
+	}
+	return d.Documents[d.Chosen], true
+}
+
+// Shown tells every screen that Desk.Tab has changed.
+type Shown struct{}
+
+// Show turns to a screen.
+func (d *Desk) Show(tab Tab) tea.Cmd {
+	d.Tab = tab
+	return Send(Shown{})
+}
+
+// Opened says that the reader turned to a run: Train follows it, and Compare prefers it.
+type Opened struct {
+	Run string
+	In  Tab
+}
+
+// Open turns to a screen with a run. The screen hears of the run first, so
+// that it starts no work on the one before.
+func (d *Desk) Open(run string, tab Tab) tea.Cmd { return Send(Opened{run, tab}) }
+
+// NewRun asks Train for its form.
+type NewRun struct{}
+
+// Notice is a sentence that stays above the key bar until the next key.
+type Notice struct {
+	Text   string
+	Failed bool
+}
+
+// Failure makes a notice of an error.
+func Failure(err error) Notice { return Notice{Text: err.Error(), Failed: true} }
+
+// Send returns a command that delivers a message.
+func Send(msg tea.Msg) tea.Cmd { return func() tea.Msg { return msg } }
+
+// Model is a pretrained model that has a short name.
+type Model struct{ Name, About string }
+
+// Pretrained lists the models on offer, the default first.
+var Pretrained = []Model{
+	{"t5-small", "already summarizes news"},
+	{"distilgpt2", "is the paper's policy, and summarizes only once trained"},
+}

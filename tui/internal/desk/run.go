@@ -1,0 +1,104 @@
+package desk
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"charm.land/lipgloss/v2"
+
+	"reins/sessions"
+	"reins/tui/internal/draw"
+	"reins/tui/internal/plain"
+)
+
+// Run is a run as it was last seen on disk.
+type Run struct {
+	*sessions.Run
+	Status      sessions.Status
+	Checkpoints []sessions.Checkpoint
+	// Problem is whatever could not be read.
+	Problem error
+	// Awaited is true between launching a trainer and its first word, and
+	// Silent once that has taken so long that it must have died.
+	Awaited, Silent bool
+}
+
+// Live reports whether the run has a trainer, or is about to.
+func (r Run) Live() bool { return r.Awaited || r.Status.State.Live() }
+
+// Resumable reports whether a trainer could be launched for the run.
+func (r Run) Resumable() bool {
+	return r.Run != nil && r.Err == nil && !r.Live() && r.Status.State != sessions.StateFinished
+}
+
+// Kept is the checkpoint that stands for the run, or nil before any validation.
+func (r Run) Kept() *sessions.Kept {
+	if len(r.Checkpoints) == 0 {
+		return nil
+	}
+	return r.Checkpoints[len(r.Checkpoints)-1].Kept
+}
+
+// KeptReason says which checkpoint is kept and why.
+func (r Run) KeptReason() string {
+	kept := r.Kept()
+	switch {
+	case len(r.Checkpoints) == 0:
+		return "no checkpoint yet"
+	case kept == nil:
+		return fmt.Sprintf("step %d: the latest, as none is validated yet", r.Checkpoints[len(r.Checkpoints)-1].Step)
+	case kept.Feasible:
+		return fmt.Sprintf("step %d: best reward (%s) of those that meet every constraint", kept.Step, draw.Figure(kept.Reward))
+	}
+	return fmt.Sprintf("step %d: none meets every constraint; this is nearest (%s over)", kept.Step, draw.Figure(kept.Violation))
+}
+
+// Badge is the run's state as a sign and a word.
+func (r Run) Badge(t *draw.Theme) string {
+	switch {
+	case r.Err != nil, r.Status.State == "":
+		return t.Bad.Render("✗ damaged")
+	case r.Awaited:
+		return t.Accent.Render("◌ starting")
+	case r.Silent:
+		return t.Bad.Render("✗ no trainer")
+	}
+	sign, style := stateSign(t, r.Status.State)
+	return style.Render(sign + " " + plain.Line(string(r.Status.State)))
+}
+
+func stateSign(t *draw.Theme, state sessions.State) (string, lipgloss.Style) {
+	switch state {
+	case sessions.StateStarting:
+		return "◌", t.Accent
+	case sessions.StateTraining:
+		return "▶", t.Good
+	case sessions.StatePaused:
+		return "‖", t.Warn
+	case sessions.StateStopped:
+		return "■", t.Muted
+	case sessions.StateFinished:
+		return "✓", t.Good
+	case sessions.StateFailed:
+		return "✗", t.Bad
+	case sessions.StateInterrupted:
+		return "!", t.Warn
+	}
+	return "○", t.Muted
+}
+
+// ModelName is the last part of the base model's name.
+func (r Run) ModelName() string { return plain.Line(filepath.Base(r.Settings.Model)) }
+
+// CorpusName names what the run learns from.
+func (r Run) CorpusName() string {
+	if len(r.Settings.Corpus.Paths) == 0 {
+		return "sample"
+	}
+	var names []string
+	for _, path := range r.Settings.Corpus.Paths {
+		names = append(names, plain.Line(filepath.Base(path)))
+	}
+	return strings.Join(names, ", ")
+}

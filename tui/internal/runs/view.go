@@ -1,0 +1,136 @@
+package runs
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"reins/tui/internal/desk"
+	"reins/tui/internal/draw"
+	"reins/tui/internal/plain"
+)
+
+// column is one column of the list. Those that do not fit are left off from the right.
+type column struct {
+	title string
+	cell  func(draw.Area, desk.Run) string
+}
+
+var columns = []column{
+	{"state", func(a draw.Area, r desk.Run) string { return r.Badge(a.Theme) }},
+	{"progress", func(a draw.Area, r desk.Run) string {
+		return a.Bar(r.Status.Done, min(a.Width/9, 20)) + draw.Right(draw.Percent(r.Status.Done), 5)
+	}},
+	{"step", func(_ draw.Area, r desk.Run) string { return strconv.Itoa(r.Status.Step) }},
+	{"kept reward", keptReward},
+	{"model", func(_ draw.Area, r desk.Run) string { return r.ModelName() }},
+	{"corpus", func(_ draw.Area, r desk.Run) string { return r.CorpusName() }},
+	{"time", func(_ draw.Area, r desk.Run) string { return draw.Duration(r.Status.Seconds) }},
+	{"recipe", func(_ draw.Area, r desk.Run) string { return plain.Line(r.Settings.Recipe) }},
+	{"signal", func(_ draw.Area, r desk.Run) string { return plain.Line(r.Settings.Length.Signal) }},
+	{"rule", func(_ draw.Area, r desk.Run) string { return plain.Line(r.Settings.Multipliers.Rule) }},
+	{"reward", func(_ draw.Area, r desk.Run) string { return plain.Line(r.Settings.Reward.Metric) }},
+	{"seed", func(_ draw.Area, r desk.Run) string { return fmt.Sprint(r.Settings.Seed) }},
+}
+
+func keptReward(a draw.Area, r desk.Run) string {
+	switch kept := r.Kept(); {
+	case kept == nil:
+		return a.Muted.Render("–")
+	case kept.Feasible:
+		return draw.Figure(kept.Reward) + a.Good.Render(" ✓")
+	default:
+		return draw.Figure(kept.Reward) + a.Warn.Render(" ✗")
+	}
+}
+
+// View draws the list, and under it the chosen run or the question about removing it.
+func (s *Screen) View(a draw.Area) []string {
+	switch {
+	case !s.desk.Scanned:
+		return a.Message(a.Accent, "Looking for runs…")
+	case s.desk.ScanErr != nil:
+		return a.Message(a.Bad, "✗ The runs could not be read", s.desk.ScanErr.Error())
+	case len(s.desk.Runs) == 0:
+		return a.Message(a.Accent, "No runs yet", "A run teaches a model to write to length. Press n to set one up.")
+	}
+	run := s.desk.Runs[s.chosenRow()]
+	pane, lines := draw.Pane{Title: a.Strong.Render(plain.Line(run.Name))}, details(a.Inside(), run)
+	if s.doomed != "" {
+		pane = draw.Pane{Title: a.Bad.Render("Remove " + plain.Line(s.doomed) + "?"), Focused: true}
+		lines = draw.Wrap("Its curves, samples and checkpoints will be deleted for good.\nPress y to remove it, or n to keep it.", a.Inside().Width)
+	}
+	top, bottom := a.CutBottom(min(max(len(lines), 7)+2, a.Height/2))
+	return append(s.table(top), bottom.Pane(pane, lines...)...)
+}
+
+func (s *Screen) table(a draw.Area) []string {
+	inside, chosen := a.Inside(), s.chosenRow()
+	from, to := s.list.Window(chosen, len(s.desk.Runs), max(inside.Height-1, 0))
+	visible := s.desk.Runs[from:to]
+	gap := strings.Repeat(" ", 2+a.Width/150*2)
+
+	rows := []string{a.Muted.Render("  name")}
+	for i, run := range visible {
+		rows = append(rows, a.Pointer(from+i == chosen, draw.Cut(plain.Line(run.Name), a.Width/4)))
+	}
+	rows = aligned(rows)
+	for i, column := range columns {
+		cells := []string{a.Muted.Render(column.title)}
+		for _, run := range visible {
+			if run.Err != nil && i > 0 {
+				cells = append(cells, "")
+			} else {
+				cells = append(cells, draw.Cut(column.cell(a, run), 28))
+			}
+		}
+		wider := draw.Beside(rows, draw.Indent(gap, aligned(cells)))
+		if draw.Width(wider[0]) > inside.Width {
+			break
+		}
+		rows = wider
+	}
+	return a.Pane(draw.Pane{
+		Title:  a.Muted.Render(draw.Count(len(s.desk.Runs), "run")),
+		Corner: a.Muted.Render(fmt.Sprintf("%d/%d", chosen+1, len(s.desk.Runs))),
+	}, rows...)
+}
+
+// aligned pads cells to the widest of them.
+func aligned(cells []string) []string {
+	return draw.Area{Width: draw.Widest(cells), Height: len(cells)}.Fill(cells...)
+}
+
+func details(a draw.Area, run desk.Run) []string {
+	var lines []string
+	add := func(label, text string) {
+		for _, line := range draw.Wrap(text, a.Width-12) {
+			lines, label = append(lines, draw.Fit(label, 12)+line), ""
+		}
+	}
+	if run.Problem != nil {
+		add(a.Bad.Render("✗ problem"), run.Problem.Error())
+	} else if run.Status.Error != "" {
+		add(a.Bad.Render("✗ failed"), run.Status.Error)
+	}
+	if settings := run.Settings; run.Err == nil {
+		var constraints, steps []string
+		for _, constraint := range settings.Constraints {
+			constraints = append(constraints, fmt.Sprintf("%s ≤ %g", constraint.Name, constraint.Threshold))
+		}
+		for _, checkpoint := range run.Checkpoints {
+			steps = append(steps, strconv.Itoa(checkpoint.Step))
+		}
+		add(a.Muted.Render("model"), fmt.Sprintf("%s on %s, %s recipe", settings.Model, run.CorpusName(), settings.Recipe))
+		add(a.Muted.Render("method"), fmt.Sprintf("%s signal, %s reward, λ by %s, seed %d",
+			settings.Length.Signal, settings.Reward.Metric, settings.Multipliers.Rule, settings.Seed))
+		add(a.Muted.Render("constraints"), strings.Join(constraints, ", "))
+		add(a.Muted.Render("bin edges"), strings.Trim(fmt.Sprint(settings.Length.Edges), "[]"))
+		add(a.Muted.Render("kept"), run.KeptReason())
+		if len(steps) > 0 {
+			add(a.Muted.Render("saved steps"), strings.Join(steps, " "))
+		}
+	}
+	add(a.Muted.Render("folder"), run.Dir)
+	return lines
+}

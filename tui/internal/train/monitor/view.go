@@ -1,0 +1,128 @@
+package monitor
+
+import (
+	"cmp"
+	"slices"
+
+	"reins/sessions"
+	"reins/tui/internal/draw"
+)
+
+const (
+	// sideWidth fits the table of validations. The side column shows from wideWidth up.
+	sideWidth = 70
+	wideWidth = 160
+)
+
+// View draws the run's status above the page that is open.
+func (m *Monitor) View(a draw.Area) []string {
+	if m.history.empty() && m.page == curvesPage {
+		top, body := a.CutTop(1)
+		return append(top.Fill(m.statusLine(top)), m.beforeFirstUpdate(body)...)
+	}
+	cmdp := m.history.reachedCMDP() && !m.lookingBack
+	heading := slices.Concat([]string{m.statusLine(a), m.secondLine(a, cmdp)}, m.alarms(a))
+	top, body := a.CutTop(len(heading))
+	var lines []string
+	switch {
+	case m.page == samplesPage:
+		lines = m.samplesPane(body, true)
+	case m.page == logPage:
+		lines = m.logPane(body)
+	case cmdp:
+		lines = m.cmdpPage(body)
+	default:
+		lines = m.likelihoodPage(body)
+	}
+	return append(top.Fill(heading...), lines...)
+}
+
+// secondLine has the activity, or else the pages, and on the right the legend.
+func (m *Monitor) secondLine(a draw.Area, cmdp bool) string {
+	left := ""
+	for p := range pageCount {
+		if p == m.page {
+			left += a.Accent.Render("‹" + p.String() + "›")
+		} else {
+			left += a.Muted.Render(" " + p.String() + " ")
+		}
+	}
+	legend := ""
+	if m.page == curvesPage {
+		legend = m.legend(a, cmdp)
+	}
+	if activity := m.activity(); activity != "" {
+		left += "  " + a.Accent.Render(activity)
+	}
+	if draw.Width(left+legend)+3 > a.Width {
+		legend = ""
+	}
+	return draw.Spread(" "+left, legend, a.Width)
+}
+
+func (m *Monitor) beforeFirstUpdate(a draw.Area) []string {
+	if m.run.Live() || !m.caughtUp {
+		return a.Message(a.Accent, cmp.Or(m.activity(), "taking the first step…"),
+			"The curves begin with the first update. Training goes on if you quit.")
+	}
+	top, bottom := a.CutBottom(0)
+	if m.output != "" {
+		top, bottom = a.CutBottom(min(len(draw.Wrap(m.output, a.Inside().Width))+2, a.Height/2))
+	}
+	var message []string
+	switch problem := cmp.Or(m.run.Problem, m.problem); {
+	case m.trouble() != "":
+		message = top.Message(a.Bad, "✗ No training took place", m.trouble())
+	case problem != nil:
+		message = top.Message(a.Bad, "✗ The run could not be read", problem.Error())
+	case m.run.Resumable():
+		message = top.Message(a.Accent, "This run has made no update yet", "Press r to start its trainer.")
+	default:
+		message = top.Message(a.Accent, "This run ended without an update")
+	}
+	return append(message, m.outputPane(bottom)...)
+}
+
+func (m *Monitor) cmdpPage(a draw.Area) []string {
+	if a.Width >= wideWidth {
+		main, side := a.CutLeft(a.Width - sideWidth)
+		verdicts := m.verdicts(main)
+		charts, below := main.CutBottom(len(verdicts) + 2)
+		pane := below.Pane(draw.Pane{Title: a.Strong.Render("constraints")}, verdicts...)
+		return draw.Beside(append(m.cmdpCharts(charts), pane...), m.side(side, m.history.validations()))
+	}
+	verdicts := draw.Indent(" ", m.verdicts(a))
+	rest, below := a.CutBottom(len(verdicts))
+	switch {
+	case rest.Height >= 26:
+		charts, samples := rest.CutBottom(rest.Height / 4)
+		return slices.Concat(m.cmdpCharts(charts), below.Fill(verdicts...), m.samplesPane(samples, false))
+	case rest.Height >= 14:
+		charts, sample := rest.CutBottom(2)
+		return slices.Concat(m.cmdpCharts(charts), below.Fill(verdicts...), m.latestSample(sample))
+	}
+	return append(m.cmdpCharts(rest), below.Fill(verdicts...)...)
+}
+
+// likelihoodPage gives the one curve of this phase the room of all the others.
+func (m *Monitor) likelihoodPage(a draw.Area) []string {
+	checks := slices.DeleteFunc(m.history.validations(), func(e sessions.Event) bool { return e.Phase != sessions.PhaseML })
+	next := "learning from the references; costs, λ and reward follow in CMDP"
+	if m.history.reachedCMDP() {
+		next = "is over; press p for the curves of CMDP"
+	}
+	notes := draw.Indent(" ", []string{draw.Fit(a.Strong.Render("phase 1"), 9) + a.Muted.Render(next), m.keptLine(a)})
+	if a.Width >= wideWidth {
+		main, side := a.CutLeft(a.Width - sideWidth)
+		top, below := main.CutBottom(len(notes))
+		return draw.Beside(append(m.likelihoodChart(a.Theme).Draw(top), below.Fill(notes...)...), m.side(side, checks))
+	}
+	rest, below := a.CutBottom(len(notes))
+	top, table := rest.CutBottom(min(max(len(checks), 1)+3, rest.Height/3))
+	return slices.Concat(m.likelihoodChart(a.Theme).Draw(top), m.validationPane(table, checks), below.Fill(notes...))
+}
+
+func (m *Monitor) side(a draw.Area, checks []sessions.Event) []string {
+	top, rest := a.CutTop(min(max(len(checks), 2)+3, a.Height/3))
+	return append(m.validationPane(top, checks), m.samplesPane(rest, false)...)
+}

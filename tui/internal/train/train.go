@@ -1,0 +1,70 @@
+// Package train is the screen that sets up a run and then follows it.
+package train
+
+import (
+	"slices"
+
+	tea "charm.land/bubbletea/v2"
+
+	"reins/tui/internal/desk"
+	"reins/tui/internal/draw"
+	"reins/tui/internal/keys"
+	"reins/tui/internal/train/form"
+	"reins/tui/internal/train/monitor"
+)
+
+// Screen shows the form until there is a run to follow.
+type Screen struct {
+	desk    *desk.Desk
+	form    *form.Form
+	monitor *monitor.Monitor
+	// settingUp shows the form although a run is followed.
+	settingUp bool
+	scanned   bool
+}
+
+// New returns the screen.
+func New(d *desk.Desk, engine form.Creator) *Screen {
+	return &Screen{desk: d, form: form.New(d, engine), monitor: monitor.New(d)}
+}
+
+func (s *Screen) showsForm() bool { return s.settingUp || !s.monitor.Attached() }
+
+// Keys returns the keys of the form and of the monitor.
+func (s *Screen) Keys() []keys.Table {
+	var back keys.Action
+	if s.monitor.Attached() {
+		back = keys.Call(func() { s.settingUp = false })
+	}
+	return slices.Concat(s.form.Keys(s.showsForm(), back), s.monitor.Keys(!s.showsForm()))
+}
+
+// Update decides which of the two shows, and passes the message on.
+func (s *Screen) Update(msg tea.Msg) tea.Cmd {
+	var attach tea.Cmd
+	switch msg := msg.(type) {
+	case desk.Opened:
+		s.settingUp, attach = false, s.monitor.Attach(msg.Run)
+	case desk.NewRun:
+		s.settingUp = true
+	case desk.Rescanned:
+		// A run that was left training is what the reader has come back for.
+		if live := s.desk.LiveRuns(); !s.scanned && len(live) > 0 && !s.monitor.Attached() {
+			attach = s.monitor.Attach(live[0].Name)
+		}
+		s.scanned = true
+	case tea.KeyPressMsg, tea.PasteMsg:
+		if !s.showsForm() {
+			return nil
+		}
+	}
+	return tea.Batch(attach, s.form.Update(msg), s.monitor.Update(msg))
+}
+
+// View draws the form or the monitor.
+func (s *Screen) View(a draw.Area) []string {
+	if s.showsForm() {
+		return s.form.View(a)
+	}
+	return s.monitor.View(a)
+}

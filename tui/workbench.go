@@ -1,0 +1,120 @@
+package tui
+
+import (
+	"context"
+	"slices"
+
+	tea "charm.land/bubbletea/v2"
+
+	"reins/tui/internal/compare"
+	"reins/tui/internal/desk"
+	"reins/tui/internal/documents"
+	"reins/tui/internal/draw"
+	"reins/tui/internal/keys"
+	"reins/tui/internal/runs"
+	"reins/tui/internal/train"
+	"reins/tui/internal/widget"
+)
+
+// workbench is the root model. It routes messages and keys, and draws the frame around a screen.
+type workbench struct {
+	desk *desk.Desk
+	// screens are indexed by desk.Tab.
+	screens []desk.Screen
+	window  draw.Area
+	device  string
+	start   tea.Cmd
+
+	notice     desk.Notice
+	greeted    bool
+	helping    bool
+	helpScroll widget.Scroll
+}
+
+type deviceFound string
+
+func newWorkbench(ctx context.Context, config Config) *workbench {
+	d := desk.New(config.Store, config.Launch)
+	library, read := documents.New(d, config.CorpusPath)
+	return &workbench{
+		desk:    d,
+		screens: []desk.Screen{library, compare.New(ctx, d, config.Engine), train.New(d, config.Engine), runs.New(d)},
+		window:  draw.Area{Theme: draw.NewTheme(true)},
+		start:   tea.Batch(read, d.Scan(), func() tea.Msg { return deviceFound(config.Engine.Device()) }),
+	}
+}
+
+func (w *workbench) Init() tea.Cmd { return tea.Batch(tea.RequestBackgroundColor, w.start) }
+
+func (w *workbench) screen() desk.Screen { return w.screens[w.desk.Tab] }
+
+func (w *workbench) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	switch msg := msg.(type) {
+	case tea.KeyPressMsg:
+		w.notice = desk.Notice{}
+		if cmd, bound := keys.Dispatch(msg.String(), w.keys()...); bound {
+			return w, cmd
+		}
+		return w, w.input(msg)
+	case tea.PasteMsg:
+		return w, w.input(msg)
+	case tea.WindowSizeMsg:
+		w.window = w.window.Sized(msg.Width, msg.Height)
+	case tea.BackgroundColorMsg:
+		w.window.Theme = draw.NewTheme(msg.IsDark())
+	case deviceFound:
+		w.device = string(msg)
+	case widget.Completion:
+		msg.Apply()
+	case desk.Notice:
+		w.notice = msg
+	case desk.Rescanned:
+		w.greet()
+	}
+	cmds := []tea.Cmd{w.desk.Update(msg)}
+	for _, screen := range w.screens {
+		cmds = append(cmds, screen.Update(msg))
+	}
+	return w, tea.Batch(cmds...)
+}
+
+func (w *workbench) input(msg tea.Msg) tea.Cmd {
+	if w.helping {
+		return nil
+	}
+	return w.screen().Update(msg)
+}
+
+// greet points once to a run that was left training.
+func (w *workbench) greet() {
+	if live := w.desk.LiveRuns(); !w.greeted && len(live) > 0 && w.desk.Tab != desk.Train {
+		w.notice = desk.Notice{Text: standing(live[0]) + " Press 3 to watch."}
+	}
+	w.greeted = true
+}
+
+// keys returns the tables of whatever has the keyboard, and last those that work everywhere.
+func (w *workbench) keys() []keys.Table {
+	tables := w.screen().Keys()
+	if w.helping {
+		tables = []keys.Table{w.helpKeys()}
+	}
+	return append(slices.Clip(tables), w.globalKeys(keys.Typing(tables...)))
+}
+
+func (w *workbench) globalKeys(typing bool) keys.Table {
+	quit := keys.Start(func() tea.Cmd { return tea.Quit })
+	return keys.Table{Title: "Everywhere", Active: true, Bindings: []keys.Binding{
+		{Keys: "1 2 3 4", Help: "Go to Documents, Compare, Train or Runs", Off: typing, Do: func(key string) tea.Cmd {
+			w.helping = false
+			return w.desk.Show(desk.Tab(key[0] - '1'))
+		}},
+		{Keys: "?", Brief: "help", Help: "Show or hide the keys", Off: typing, Do: keys.Call(func() {
+			w.helping = !w.helping
+			w.helpScroll.Reset()
+		})},
+		{Keys: "q", Brief: "quit", Help: "Quit; training goes on", Off: typing, Do: quit},
+		{Keys: "ctrl+c", Help: "Quit, even from a field", Do: quit},
+		{Keys: "ctrl+z", Help: "Suspend to the shell", Do: keys.Start(func() tea.Cmd { return tea.Suspend })},
+	}}
+}
