@@ -30,6 +30,9 @@ find_libtorch() {
   if [[ -n ${LIBTORCH:-} ]]; then
     [[ -d $LIBTORCH ]] || die "LIBTORCH is $LIBTORCH, which is not a folder. $libtorch_hint"
     libtorch=$(cd "$LIBTORCH" && pwd)
+    # Conda's PyTorch keeps its headers and libraries at the top of the environment.
+    local prefix=${libtorch%/lib/python*/site-packages/torch}
+    if [[ ! -d $libtorch/include/torch && -d $prefix/include/torch ]]; then libtorch=$prefix; fi
   elif installed "$conda"; then
     libtorch=$conda
   elif installed "$wheel"; then
@@ -49,8 +52,9 @@ libtorch_hint="Set it to an unpacked libtorch or the torch folder of PyTorch 2.1
 
 has_library() { [[ -e $libtorch/lib/lib$1.so || -e $libtorch/lib/lib$1.dylib ]]; }
 
+# Sets version, or refuses a libtorch that gotch will not build against.
 check_libtorch() {
-  local api=$libtorch/include/torch/csrc/api/include/torch version
+  local api=$libtorch/include/torch/csrc/api/include/torch
   [[ -e $api/torch.h ]] || die "$libtorch has no libtorch headers under include/. $libtorch_hint"
   has_library torch_cpu || die "$libtorch has no libtorch_cpu under lib/. $libtorch_hint"
   # The version macros moved in 2.10, so one of these files may be missing.
@@ -117,6 +121,8 @@ place_stubs
 cxxflags=(-std=c++17 -O2 -w -isystem "$libtorch/include" -isystem "$libtorch/include/torch/csrc/api/include" -include "$header")
 # gotch appends its own -g, which only GCC's -gtoggle can undo.
 if $cxx -g -gtoggle -x c++ -fsyntax-only /dev/null 2>/dev/null; then cxxflags+=(-g -gtoggle); fi
+# Go would miss a PyTorch upgraded in place. The cache's folders name their version.
+if [[ -n ${LIBTORCH:-} ]]; then cxxflags+=("-DREINS_LIBTORCH_VERSION=$version"); fi
 
 ldflags=("-L$stubs" "-L$libtorch/lib" "-Wl,-rpath,$libtorch/lib")
 if [[ $(uname -s) == Linux ]]; then
