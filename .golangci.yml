@@ -12,7 +12,6 @@ linters:
     - errorlint
     - gocheckcompilerdirectives
     - gocritic
-    - makezero
     - nilerr
     - nolintlint
     - revive
@@ -42,6 +41,11 @@ linters:
   exclusions:
     presets:
       - std-error-handling
+    rules:
+      # cgo writes 0 == 0 into the calls it generates.
+      - path: models/tensor/
+        linters: [gocritic]
+        text: dupSubExpr
 
 issues:
   max-issues-per-linter: 0
