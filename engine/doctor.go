@@ -1,0 +1,115 @@
+package engine
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"syscall"
+
+	"reins/engine/control"
+	"reins/models"
+	"reins/models/hub"
+	"reins/models/tensor"
+)
+
+// libtorchDir is set by the linker in make build.
+var libtorchDir string
+
+// Finding is the result of one of Doctor's checks.
+type Finding struct {
+	Name string `json:"name"`
+	// OK is false for what would make a command fail.
+	OK     bool   `json:"ok"`
+	Detail string `json:"detail"`
+	// Advice says how to mend or improve what was found.
+	Advice string `json:"advice,omitempty"`
+}
+
+// Doctor checks libtorch, the device, the folders and the usual models. It
+// writes nothing and does not use the network. The only error is a device name
+// that makes no sense.
+func (e *Engine) Doctor() ([]Finding, error) {
+	device, err := e.device()
+	if _, misnamed := errors.AsType[*control.RequestError](err); misnamed {
+		return nil, err
+	}
+	libtorch := Finding{Name: "libtorch", OK: true, Detail: tensor.Version()}
+	if libtorchDir != "" {
+		libtorch.Detail += " in " + libtorchDir
+	}
+	findings := []Finding{
+		libtorch,
+		diagnoseDevice(device, err),
+		diagnoseThreads(cmp.Or(device.Threads, tensor.Threads())),
+		diagnoseFolder("home", e.Store().Home, "REINS_HOME"),
+	}
+
+	cache, complete := diagnoseFolder("cache", hub.CacheDir(), "HF_HOME"), true
+	var usual []Finding
+	for _, name := range []string{models.T5Small, models.DistilGPT2, models.BERTBase} {
+		finding := Finding{Name: name, OK: true, Detail: "not downloaded yet; it is fetched when first needed"}
+		if snapshot, cached := hub.Cached(name, models.Files()); cached {
+			finding.Detail = fmt.Sprintf("cached at revision %.7s", snapshot.Revision)
+		} else {
+			complete = false
+		}
+		usual = append(usual, finding)
+	}
+	if complete && !cache.OK {
+		// A shared, read-only cache serves well once it holds the models.
+		cache.OK, cache.Advice = true, ""
+	}
+	return append(append(findings, cache), usual...), nil
+}
+
+func diagnoseDevice(device tensor.Device, err error) Finding {
+	cards := tensor.CUDADevices()
+	finding := Finding{Name: "device", OK: err == nil, Detail: fmt.Sprintf("%s (CUDA devices: %d)", device, cards)}
+	if err != nil {
+		finding.Detail = fmt.Sprintf("the one asked for is not there (CUDA devices: %d)", cards)
+		finding.Advice = "use --device auto or --device cpu"
+	}
+	if _, err := os.Stat("/dev/nvidiactl"); err == nil && cards == 0 {
+		finding.Advice = "an NVIDIA driver is loaded: to use it, check CUDA_VISIBLE_DEVICES, or set LIBTORCH to a CUDA build and run make build"
+	}
+	return finding
+}
+
+func diagnoseThreads(threads int) Finding {
+	// GOMAXPROCS, unlike the number of cores, respects a container's limit.
+	available := runtime.GOMAXPROCS(0)
+	finding := Finding{Name: "threads", OK: true, Detail: fmt.Sprintf("%d (processors available: %d)", threads, available)}
+	if threads > available {
+		finding.Advice = fmt.Sprintf("threads that wait for a processor slow the others: use --threads %d", available)
+	}
+	return finding
+}
+
+func diagnoseFolder(name, dir, variable string) Finding {
+	if err := checkWritable(dir); err != nil {
+		return Finding{
+			Name: name, Detail: fmt.Sprintf("%s cannot be written: %v", dir, err),
+			Advice: "set " + variable + " to a folder that you can write",
+		}
+	}
+	return Finding{Name: name, OK: true, Detail: dir}
+}
+
+// checkWritable looks at dir or, if it is yet to be made, its nearest ancestor.
+func checkWritable(dir string) error {
+	info, err := os.Stat(dir)
+	switch {
+	case errors.Is(err, fs.ErrNotExist) && filepath.Dir(dir) != dir:
+		return checkWritable(filepath.Dir(dir))
+	case err != nil:
+		return cmp.Or(errors.Unwrap(err), err)
+	case !info.IsDir():
+		return syscall.ENOTDIR
+	}
+	const writeAndEnter = 0o3
+	return syscall.Access(dir, writeAndEnter)
+}
