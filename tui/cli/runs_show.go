@@ -1,0 +1,141 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"reins/sessions"
+)
+
+// stateDamaged is shown for a run that cannot be read.
+const stateDamaged sessions.State = "damaged"
+
+// runRow is a run in brief.
+type runRow struct {
+	Name string `json:"name"`
+	sessions.Status
+	Model  string         `json:"model"`
+	Recipe string         `json:"recipe"`
+	Kept   *sessions.Kept `json:"kept"`
+	Dir    string         `json:"dir"`
+}
+
+func summarizeRun(run *sessions.Run) runRow {
+	status, statusErr := run.Status()
+	last, checkpointErr := run.Checkpoint("last")
+	if errors.Is(checkpointErr, sessions.ErrNoCheckpoint) {
+		checkpointErr = nil
+	}
+	if err := cmp.Or(run.Err, statusErr, checkpointErr); err != nil {
+		status.State, status.Error = stateDamaged, err.Error()
+	}
+	return runRow{Name: run.Name, Status: status, Model: run.Settings.Model, Recipe: run.Settings.Recipe, Kept: last.Kept, Dir: run.Dir}
+}
+
+func (a *app) listRuns() error {
+	runs, err := a.engine.Store().List()
+	if err != nil {
+		return err
+	}
+	if len(runs) == 0 {
+		a.sayf("there are no runs in %s; start one with reins train --name NAME", a.options.Home)
+		return nil
+	}
+	table := [][]string{{"NAME", "STATE", "PHASE", "STEP", "DONE", "TIME", "KEPT", "MODEL"}}
+	var troubled []runRow
+	for _, run := range runs {
+		row := summarizeRun(run)
+		if a.json {
+			a.printJSON(row)
+			continue
+		}
+		kept := "-"
+		if row.Kept != nil {
+			kept = strconv.Itoa(row.Kept.Step)
+		}
+		table = append(table, []string{
+			row.Name, string(row.State), cmp.Or(row.Phase, "-"), strconv.Itoa(row.Step),
+			fmt.Sprintf("%.0f%%", 100*row.Done), duration(row.Seconds), kept, cmp.Or(row.Model, "-"),
+		})
+		if row.Error != "" {
+			troubled = append(troubled, row)
+		}
+	}
+	if !a.json {
+		a.printTable(table)
+	}
+	for _, row := range troubled {
+		a.sayf("%s: %s", row.Name, row.Error)
+	}
+	return nil
+}
+
+// runDetails is all that is known of a run, short of its history.
+type runDetails struct {
+	runRow
+	// Validation is the check of the kept checkpoint.
+	Validation  *sessions.Event       `json:"validation"`
+	Checkpoints []sessions.Checkpoint `json:"checkpoints"`
+	Settings    sessions.Settings     `json:"settings"`
+}
+
+func (a *app) showRun(name string) error {
+	run, err := a.engine.Store().Open(name)
+	if err != nil {
+		return err
+	}
+	checkpoints, checkpointsErr := run.Checkpoints()
+	events, eventsErr := run.Events()
+	details := runDetails{runRow: summarizeRun(run), Checkpoints: append([]sessions.Checkpoint{}, checkpoints...), Settings: run.Settings}
+	for _, event := range events {
+		if event.Kind == sessions.KindValidation && details.Kept != nil && event.Step == details.Kept.Step {
+			details.Validation = &event
+		}
+	}
+	if a.json {
+		a.printJSON(details)
+		return cmp.Or(checkpointsErr, eventsErr)
+	}
+	a.printTable(details.facts())
+	settings, err := toml.Marshal(run.Settings)
+	a.printf("\n%s", strings.TrimSpace(string(settings)))
+	return cmp.Or(err, checkpointsErr, eventsErr)
+}
+
+func (d runDetails) facts() [][]string {
+	progress := fmt.Sprintf("step %d, %.0f%% done in %s", d.Step, 100*d.Done, duration(d.Seconds))
+	if d.State.Live() && d.SecondsLeft >= 1 {
+		progress += fmt.Sprintf(", %s left", duration(d.SecondsLeft))
+	}
+	var facts [][]string
+	add := func(label, value string) {
+		if value != "" {
+			facts = append(facts, []string{label, value})
+		}
+	}
+	add("name", d.Name)
+	add("folder", d.Dir)
+	add("state", string(d.State))
+	add("error", d.Error)
+	add("activity", d.Activity)
+	add("phase", d.Phase)
+	add("progress", progress)
+	add("device", d.Device)
+	var steps []string
+	for _, checkpoint := range d.Checkpoints {
+		steps = append(steps, strconv.Itoa(checkpoint.Step))
+	}
+	add("checkpoints", strings.Join(steps, ", "))
+	if len(d.Checkpoints) > 0 {
+		add("kept", describeKept(d.Name, d.Checkpoints[len(d.Checkpoints)-1]))
+	}
+	if d.Validation != nil {
+		add("", describeEvent(*d.Validation))
+	}
+	return facts
+}
