@@ -3,6 +3,7 @@ package chart
 import (
 	"math"
 	"strconv"
+	"strings"
 )
 
 // bounds are the steps and values that a chart spans.
@@ -57,5 +58,9 @@ func (b *bounds) format(v float64) string {
 	if decimals > 5 || max(-b.low, b.high) >= 1e6 {
 		return strconv.FormatFloat(v, 'g', 3, 64)
 	}
-	return strconv.FormatFloat(v, 'f', max(decimals, 0), 64)
+	label := strconv.FormatFloat(v, 'f', max(decimals, 0), 64)
+	if strings.Trim(label, "-0.") == "" {
+		return strings.TrimPrefix(label, "-")
+	}
+	return label
 }

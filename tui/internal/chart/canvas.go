@@ -94,7 +94,12 @@ func (c *canvas) paintExtremes(buckets []bucket, style *lipgloss.Style) {
 			continue
 		}
 		mean := c.row(b.mean)
-		for _, extreme := range []int{c.row(b.low), c.row(b.high)} {
+		for _, value := range []float64{b.low, b.high} {
+			// Less than a row from the mean, only rounding would set it apart.
+			if math.Abs(c.bounds.height(value)-c.bounds.height(b.mean))*float64(c.Height-1) < 1 {
+				continue
+			}
+			extreme := c.row(value)
 			top, bottom := min(mean, extreme), max(mean, extreme)
 			if bottom-top < c.Height*3/4 {
 				c.set(column, extreme, ExtremeMark, &c.Faint)

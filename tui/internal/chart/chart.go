@@ -22,6 +22,12 @@ const (
 	ResumeMark    = "┊"
 )
 
+// From roomyWidth up, labels take at least usualLabelWidth, so that the axes of stacked charts line up.
+const (
+	roomyWidth      = 32
+	usualLabelWidth = 5
+)
+
 // Point is a value at a training step.
 type Point struct {
 	Step  int
@@ -68,14 +74,18 @@ func (c Chart) Draw(a draw.Area) []string {
 	}
 
 	labels := bounds.labels(inside.Height)
-	plot := inside.Sized(inside.Width-draw.Widest(labels)-1-c.nameWidth(inside), inside.Height)
+	labelWidth := draw.Widest(labels)
+	if inside.Width >= roomyWidth {
+		labelWidth = max(labelWidth, usualLabelWidth)
+	}
+	plot := inside.Sized(inside.Width-labelWidth-1-c.nameWidth(inside), inside.Height)
 	if plot.Width < 2 || plot.Height < 2 {
 		return a.Pane(pane, a.Muted.Render("too small to draw"))
 	}
 	canvas := newCanvas(plot, bounds)
 	canvas.paint(c)
 
-	names, labelWidth := c.names(canvas), draw.Widest(labels)
+	names := c.names(canvas)
 	lines := make([]string, plot.Height)
 	for row := range lines {
 		axis := "│"
@@ -84,7 +94,11 @@ func (c Chart) Draw(a draw.Area) []string {
 		}
 		lines[row] = a.Muted.Render(draw.Right(labels[row], labelWidth)) + a.Faint.Render(axis) + canvas.line(row) + names[row]
 	}
-	pane.Corner = a.Muted.Render(fmt.Sprintf("%d–%d", bounds.first, bounds.last))
+	steps := fmt.Sprintf("%d–%d", bounds.first, bounds.last)
+	if inside.Width >= roomyWidth {
+		steps = "steps " + steps
+	}
+	pane.Corner = a.Muted.Render(steps)
 	if dropped > 0 {
 		pane.Footer = a.Warn.Render(fmt.Sprintf("%d not finite", dropped))
 	} else if c.Threshold != nil {
@@ -140,7 +154,7 @@ func (c Chart) nameWidth(inside draw.Area) int {
 	for _, series := range c.Series {
 		width = max(width, draw.Width(series.Name))
 	}
-	return min(width, inside.Width/3)
+	return min(width+1, inside.Width*2/5)
 }
 
 // names puts each line's name on the free row nearest to where it ends, so
@@ -158,7 +172,7 @@ func (c Chart) names(canvas *canvas) []string {
 	for i, series := range ending {
 		row = max(row+1, min(canvas.row(series.last()), len(names)-len(ending)+i))
 		if row < len(names) {
-			names[row] = series.Style.Render(series.Name)
+			names[row] = " " + series.Style.Render(series.Name)
 		}
 	}
 	return names

@@ -33,25 +33,24 @@ func (c *column) update(d draft, from source) {
 	}
 }
 
-// columnPane draws column i: what was asked on top, what was achieved below.
+// columnPane draws column i, with what was achieved directly under what was asked.
 func (s *Screen) columnPane(a draw.Area, i int) []string {
 	j, c := s.job, &s.job.columns[i]
-	text, foot := a.Inside().CutBottom(1)
-	lines := c.text(text, j.running())
-	if c.Summary == "" && j.running() {
-		lines = nil
-	}
-	visible, more := c.scroll.Window(text, lines)
+	_, text := a.Inside().CutTop(1)
+	visible, more := c.scroll.Window(text, c.text(text, j.running()))
 	return a.Pane(draw.Pane{
 		Title:   asked(a, i, c.Request, j.described.Bins),
-		Footer:  c.achieved(a, j),
+		Footer:  c.scores(a, j),
+		Corner:  more,
 		Focused: i == s.focused() && !s.reading && len(j.columns) > 1,
-	}, append(text.Fill(visible...), draw.Spread(c.scores(foot, j), more, foot.Width))...)
+	}, append([]string{c.achieved(a, j)}, visible...)...)
 }
 
 func (c *column) text(a draw.Area, running bool) []string {
 	width := min(a.Width, draw.ReadingWidth)
 	switch {
+	case !c.done && c.Summary == "":
+		return nil
 	case c.done && c.Words == 0:
 		return draw.Paragraph(a.Muted, "(nothing)", width)
 	case c.done || !running:
@@ -78,9 +77,9 @@ func (c *column) achieved(a draw.Area, j *job) string {
 	case !c.done:
 		return a.Warn.Render("unfinished")
 	case !c.Request.AsksLength():
-		return words
+		return a.Muted.Render(words)
 	case c.Met && j.strict:
-		return a.Good.Render("✓ "+words) + " " + a.Warn.Render("forced")
+		return a.Warn.Render(fmt.Sprintf("✓ forced to %d", c.Words))
 	case c.Met:
 		return a.Good.Render("✓ " + words)
 	}
@@ -95,7 +94,7 @@ func (c *column) scores(a draw.Area, j *job) string {
 	if len(j.source.references) > 0 {
 		rouge = a.Muted.Render("R-1 ") + fmt.Sprintf("%.1f", c.rouge1)
 	}
-	if a.Width >= 30 {
+	if a.Width >= 38 {
 		density = a.Muted.Render("density ") + fmt.Sprintf("%.1f", c.density)
 	}
 	if c.Capped {

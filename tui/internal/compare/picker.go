@@ -23,6 +23,8 @@ type picker struct {
 
 type choice struct{ model, about string }
 
+const asTyped = "as typed"
+
 func newPicker(runs []desk.Run, current string) *picker {
 	p := &picker{typed: widget.NewField("", "type to narrow the list, or a hub name or folder")}
 	for _, run := range runs {
@@ -60,14 +62,15 @@ func (p *picker) choices() []choice {
 		return !strings.Contains(strings.ToLower(c.model), strings.ToLower(typed))
 	})
 	if typed != "" && !slices.ContainsFunc(choices, func(c choice) bool { return c.model == typed }) {
-		choices = append(choices, choice{typed, "as typed"})
+		choices = append(choices, choice{typed, asTyped})
 	}
 	return choices
 }
 
 func (p *picker) edit(msg tea.Msg) {
 	if p.typed.Edit(msg) {
-		p.chosen = max(slices.IndexFunc(p.choices(), func(c choice) bool { return c.model == p.typed.Path() }), 0)
+		exact := func(c choice) bool { return c.model == p.typed.Path() && c.about != asTyped }
+		p.chosen = max(slices.IndexFunc(p.choices(), exact), 0)
 	}
 }
 

@@ -147,7 +147,7 @@ func noControlPane(a draw.Area, model string) []string {
 	width := min(a.Inside().Width, 72)
 	lines := append(draw.Paragraph(a.Muted, model+" was not trained to write to length. To compare bins:", width), "")
 	for _, way := range [][2]string{
-		{"3", "train a run that is"},
+		{"3", "train a run"},
 		{"m", "choose a run you have"},
 		{"s", "force lengths by strict decoding"},
 	} {

@@ -30,7 +30,7 @@ func (s *Screen) browser(a draw.Area) []string {
 		return a.Message(a.Accent, "Reading "+s.loading+"…")
 	}
 	top, body := a.CutTop(1)
-	left, right := body.CutLeft(min(a.Width*42/100, 72))
+	left, right := body.CutLeft(min(a.Width*45/100, 72))
 	return append(top.Fill(s.heading(top)), draw.Beside(s.listPane(left), s.previewPane(right))...)
 }
 
@@ -116,7 +116,10 @@ func (s *Screen) pastePad(a draw.Area) []string {
 	}
 	// Only the end can show, so only that is wrapped.
 	end := strings.ToValidUTF8(s.draft[max(len(s.draft)-4*a.Width*a.Height, 0):], "")
-	lines := draw.Wrap(end, min(inside.Width-1, draw.ReadingWidth))
+	lines := draw.Wrap(end, min(inside.Width-2, draw.ReadingWidth))
+	if strings.HasSuffix(end, " ") {
+		caret = " " + caret
+	}
 	lines[len(lines)-1] += caret
 	return a.Pane(pane, lines[max(len(lines)-inside.Height, 0):]...)
 }

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"charm.land/lipgloss/v2"
+	"github.com/charmbracelet/x/ansi"
 )
 
 // Word is a word of a paragraph, already safe to show, that may be picked out.
@@ -21,7 +22,7 @@ func WrapMarked(words []Word, width int, marked lipgloss.Style) []string {
 	for _, word := range words {
 		pieces := []string{word.Text}
 		if Width(word.Text) > width {
-			pieces = Wrap(word.Text, width)
+			pieces = strings.Split(ansi.HardwrapWc(simpleEmoji(word.Text), max(width, 2), true), "\n")
 		}
 		for _, piece := range pieces {
 			size := Width(piece)

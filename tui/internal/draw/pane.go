@@ -28,8 +28,11 @@ func (a Area) Pane(p Pane, lines ...string) []string {
 		if Width(left)+Width(right) > room {
 			right = ""
 		}
-		rule := strings.Repeat("─", room-Width(left)-Width(right))
-		return border.Render(start) + left + border.Render(rule) + right + border.Render(end)
+		rule := room - Width(left) - Width(right)
+		if rule >= 2 {
+			start, end, rule = start+"─", "─"+end, rule-2
+		}
+		return border.Render(start) + left + border.Render(strings.Repeat("─", rule)) + right + border.Render(end)
 	}
 	side := border.Render("│")
 	block := []string{edge("╭", p.Title, p.Note, "╮")}

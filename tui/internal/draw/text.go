@@ -30,7 +30,11 @@ func Cut(s string, width int) string {
 	if width <= 0 {
 		return ""
 	}
-	return ansi.TruncateWc(simpleEmoji(s), width, "…")
+	if s = simpleEmoji(s); ansi.StringWidthWc(s) <= width {
+		return s
+	}
+	// TruncateWc leaves alone whatever fits by grapheme widths, so it is given more than can.
+	return ansi.TruncateWc(s+blank(width+1), width, "…")
 }
 
 // Fit cuts or pads styled text to exactly a width.
@@ -57,7 +61,15 @@ func Spread(left, right string, width int) string {
 
 // Wrap breaks outside text into lines, having made it safe to show.
 func Wrap(text string, width int) []string {
-	return strings.Split(ansi.WrapWc(simpleEmoji(plain.Text(text)), max(width, 1), ""), "\n")
+	var lines []string
+	for line := range strings.SplitSeq(plain.Text(text), "\n") {
+		var words []Word
+		for word := range strings.FieldsSeq(line) {
+			words = append(words, Word{Text: word})
+		}
+		lines = append(lines, WrapMarked(words, width, lipgloss.Style{})...)
+	}
+	return lines
 }
 
 // Paragraph is Wrap in a style.

@@ -25,13 +25,16 @@ type Screen struct {
 // New returns the screen.
 func New(d *desk.Desk) *Screen { return &Screen{desk: d} }
 
-// Update keeps the choice on the run last opened.
+// Update moves the choice to the run last opened, and fixes it on a run once the list is in view.
 func (s *Screen) Update(msg tea.Msg) tea.Cmd {
 	switch msg := msg.(type) {
 	case desk.Opened:
 		s.name = msg.Run
 	case desk.Shown:
 		s.doomed = ""
+	}
+	if s.desk.Tab == desk.Runs && len(s.desk.Runs) > 0 {
+		s.move(0)
 	}
 	return nil
 }
@@ -80,7 +83,6 @@ func (s *Screen) ask(run desk.Run) tea.Cmd {
 		return desk.Send(desk.Notice{Text: run.Name + " has a trainer: open it and stop it first.", Failed: true})
 	}
 	s.doomed = run.Name
-	s.move(0)
 	return nil
 }
 

@@ -32,8 +32,8 @@ func (s *Scroll) Window(a draw.Area, lines []string) (visible []string, more str
 	if end < len(lines) {
 		more += "↓"
 	}
-	if more != "" {
-		more = a.Accent.Render(more) + a.Muted.Render(" more")
+	if more != "" && a.Width >= 24 {
+		return lines[s.offset:end], a.Accent.Render(more) + a.Muted.Render(" more")
 	}
-	return lines[s.offset:end], more
+	return lines[s.offset:end], a.Accent.Render(more)
 }

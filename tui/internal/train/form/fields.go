@@ -124,15 +124,21 @@ func minutesField() *field {
 }
 
 func trainedField() *field {
+	// A recipe may train different weights in its two phases.
+	const then = ", then "
 	return &field{
 		label: "train",
 		options: []option{
 			{"adapter", "A low-rank adapter on frozen weights: fast, with small checkpoints."},
 			{"all", "Every weight: slower, and each checkpoint is as large as the model."},
 		},
-		read: func(s sessions.Settings) string { return strings.Join(s.CMDP.Train, ",") },
+		read: func(s sessions.Settings) string {
+			phases := []string{strings.Join(s.ML.Train, ","), strings.Join(s.CMDP.Train, ",")}
+			return strings.Join(slices.Compact(phases), then)
+		},
 		write: func(s *sessions.Settings, value string) error {
-			s.ML.Train, s.CMDP.Train = strings.Split(value, ","), strings.Split(value, ",")
+			phases := strings.Split(value, then)
+			s.ML.Train, s.CMDP.Train = strings.Split(phases[0], ","), strings.Split(phases[len(phases)-1], ",")
 			return nil
 		},
 	}

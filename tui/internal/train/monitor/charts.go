@@ -1,6 +1,8 @@
 package monitor
 
 import (
+	"strings"
+
 	"reins/sessions"
 	"reins/tui/internal/chart"
 	"reins/tui/internal/draw"
@@ -89,7 +91,7 @@ func optional(value *float64) (float64, bool) {
 
 func (m *Monitor) legend(a draw.Area, cmdp bool) string {
 	entry := func(mark, meaning string) string { return mark + " " + a.Muted.Render(meaning) + "  " }
-	legend := entry("─", "training")
+	legend := entry(a.Accent.Render("─"), "training")
 	if cmdp {
 		legend = entry("─", "samples")
 	}
@@ -101,7 +103,7 @@ func (m *Monitor) legend(a draw.Area, cmdp bool) string {
 		legend += entry(chart.ResumeMark, "resume")
 	}
 	if a.Width >= 110 {
-		legend += entry(chart.ExtremeMark, "range, where a column is the mean of several steps")
+		legend += entry(chart.ExtremeMark, "range within a column")
 	}
-	return legend
+	return strings.TrimSuffix(legend, " ")
 }

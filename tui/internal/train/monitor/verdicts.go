@@ -73,7 +73,7 @@ func (m *Monitor) verdict(a draw.Area, constraint sessions.Constraint) string {
 func (m *Monitor) validationPane(a draw.Area, checks []sessions.Event) []string {
 	pane, inside := draw.Pane{Title: a.Dotted(a.Strong.Render("validation"), a.Muted.Render("real decoding"))}, a.Inside()
 	if len(checks) == 0 {
-		return a.Pane(pane, inside.Centre(draw.Paragraph(a.Muted, "Held-out documents are decoded at intervals. The first check is still to come.", inside.Width)...)...)
+		return a.Pane(pane, inside.Centre(draw.Paragraph(a.Muted, "The first check is still to come.", inside.Width)...)...)
 	}
 	const cell = 9
 	heading := draw.Right("step", 6) + draw.Right("reward", cell) + draw.Right("in bin", cell)

@@ -1,0 +1,123 @@
+package tui
+
+import (
+	"image/color"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/x/ansi"
+
+	"reins/sessions"
+)
+
+// tour is the keys that lead to each state worth drawing, scrolled where it scrolls.
+var tour = map[string]string{
+	"documents": "right", "filter": "/ 北", "open": "o 北京", "paste": "p 北京👍🏽", "help": "2 ? down",
+	"compare": "2 pgdown", "ten bins": "2 a left", "widened": "2 enter", "source": "2 tab pgdown", "picker": "2 m", "bins": "2 b x enter",
+	"no control": "2 m t5 enter", "curves": "3", "likelihood": "3 p", "samples": "3 tab pgdown", "log": "3 tab tab pgdown",
+	"form": "3 n down 北京", "runs": "4", "remove": "4 down d", "never started": "4 down enter",
+}
+
+// visitAll calls check in every state, with text in every place that shows any from outside.
+func visitAll(t *testing.T, text string, check func(d *driver)) {
+	for name, keys := range tour {
+		t.Run(name, func(t *testing.T) {
+			scenario(t, func(d *driver) {
+				d.config.CorpusPath = filepath.Join(t.TempDir(), strings.ReplaceAll(text, "/", "")+".jsonl")
+				writeStories(d, d.config.CorpusPath, story{text, text, strings.Repeat(text+" ", 80), text}, stories[0])
+				must(d, os.WriteFile(d.createRun("北京-2").LogPath(), []byte(text), 0o666))
+				trainer := d.trained("北京-1", 100)
+				must(d, trainer.AppendSamples([]sessions.Sample{{Step: 100, DocumentID: text, Summary: strings.Repeat(text, 9)}}))
+				must(d, trainer.Append(sessions.Event{Kind: sessions.KindNote, Step: 100, Message: text}))
+				must(d, trainer.SetStatus(sessions.Status{State: sessions.StateTraining, Step: 100, Activity: text, Error: text}))
+				d.open(80, 24)
+				d.press(keys)
+				check(d)
+			})
+		})
+	}
+}
+
+func TestEveryScreenFitsEverySize(t *testing.T) {
+	visitAll(t, "北京大雨 👍🏽 👨‍👩‍👧 ❤️ हिन्दी café 没有空格的很长很长的一句话", func(d *driver) {
+		for _, width := range []int{200, 161, 128, 99, 80, 61, 45, 44, 43, 7, 2, 1} {
+			for _, height := range []int{50, 35, 24, 17, 13, 12, 11, 2, 1} {
+				d.deliver(tea.WindowSizeMsg{Width: width, Height: height})
+				lines := strings.Split(ansi.Strip(d.View().Content), "\n")
+				if len(lines) != height {
+					d.Fatalf("%d lines at %d×%d:\n%s", len(lines), width, height, d.text())
+				}
+				for _, line := range lines {
+					if ansi.StringWidthWc(line) != width || bent(line) {
+						d.Fatalf("at %d×%d this line is out of true: %q\n%s", width, height, line, d.text())
+					}
+				}
+			}
+		}
+	})
+}
+
+// bent reports whether a line starts inside a pane and does not end on a border.
+func bent(line string) bool {
+	runes := []rune(line)
+	return strings.ContainsRune("╭│╰", runes[0]) && !strings.ContainsRune("╮│╯", runes[len(runes)-1])
+}
+
+func TestEscapeSequencesAreNeverSent(t *testing.T) {
+	colours := regexp.MustCompile(`\x1b\[[0-9;:]*m`)
+	visitAll(t, "a\x1b[2J\x1b]0;owned\a\x1b[8m\u202e\u009b\rz", func(d *driver) {
+		d.paste("\x1b[2J\u202e")
+		for _, width := range []int{80, 200} {
+			d.resize(width, 50)
+			frame := d.View().Content
+			if strings.Contains(frame, "\x1b[8m") || strings.ContainsAny(colours.ReplaceAllString(frame, ""), "\x1b\a\r\u202e\u009b") {
+				d.Fatalf("a control character reached the terminal:\n%q", frame)
+			}
+		}
+	})
+	scenario(t, func(d *driver) {
+		d.config.CorpusPath = writeCorpus(d, story{"id", "Title", "one \x1b[31m two", "reference"})
+		d.open(80, 24)
+		d.sees(`one \x1b[31m two`)
+	})
+}
+
+func TestALightBackgroundChangesOnlyTheColours(t *testing.T) {
+	scenario(t, func(d *driver) {
+		d.open(80, 24)
+		dark, text := d.View().Content, d.text()
+		d.send(tea.BackgroundColorMsg{Color: color.White})
+		if d.View().Content == dark || d.text() != text {
+			d.Fatalf("want the same text in other colours:\n%s", d.text())
+		}
+	})
+}
+
+func TestTheFirstFrameNeedsNothingFromDisk(t *testing.T) {
+	scenario(t, func(d *driver) {
+		d.config.CorpusPath = ""
+		d.workbench = newWorkbench(d.Context(), d.config)
+		d.resize(80, 24)
+		d.sees("[1 Documents]", "Reading the sample…", "q quit")
+		d.press("4")
+		d.sees("Looking for runs…")
+	})
+}
+
+func TestAnIdleWorkbenchRarelyWakes(t *testing.T) {
+	scenario(t, func(d *driver) {
+		d.trained("done", 60).end(sessions.StateFinished)
+		d.open(80, 24)
+		d.press("2 4 enter")
+		before := d.delivered
+		d.wait(time.Minute)
+		if woken := d.delivered - before; woken > 40 {
+			d.Fatalf("%d messages in an idle minute", woken)
+		}
+	})
+}

@@ -1,0 +1,57 @@
+package draw
+
+import (
+	"image/color"
+	"math"
+	"strings"
+	"testing"
+
+	"charm.land/lipgloss/v2"
+	"github.com/charmbracelet/x/ansi"
+	"pgregory.net/rapid"
+)
+
+func luminance(c color.Color) float64 {
+	r, g, b, _ := c.RGBA()
+	linear := func(channel uint32) float64 { return math.Pow((float64(channel)/0xffff+0.055)/1.055, 2.4) }
+	return 0.2126*linear(r) + 0.7152*linear(g) + 0.0722*linear(b)
+}
+
+// The contrast ratio and its floor of 4.5 are those of WCAG 2.
+func TestTextIsReadableOnBothBackgrounds(t *testing.T) {
+	for dark, background := range map[bool]color.Color{true: lipgloss.Color("#1e1e1e"), false: color.White} {
+		theme := NewTheme(dark)
+		for _, style := range append([]lipgloss.Style{theme.Muted, theme.Accent, theme.Good, theme.Warn, theme.Bad}, theme.hues...) {
+			ink, paper := luminance(style.GetForeground())+0.05, luminance(background)+0.05
+			if ratio := max(ink/paper, paper/ink); ratio < 4.5 {
+				t.Errorf("%v on %v has a contrast of %.1f", style.GetForeground(), background, ratio)
+			}
+		}
+	}
+}
+
+func TestWrappingLosesNothingAndFits(t *testing.T) {
+	pieces := []string{"a", "ferry", " ", " ", "-", "six-day", "北京", "👍", "é", "supercalifragilistic", "\u00a0"}
+	squeeze := func(s string) string { return strings.Join(strings.Fields(s), "") }
+	rapid.Check(t, func(t *rapid.T) {
+		text := strings.Join(rapid.SliceOf(rapid.SampledFrom(pieces)).Draw(t, "text"), "")
+		width := rapid.IntRange(2, 30).Draw(t, "width")
+		var words []Word
+		for i, word := range strings.Fields(text) {
+			words = append(words, Word{word, i%3 > 0})
+		}
+		for _, lines := range [][]string{Wrap(text, width), WrapMarked(words, width, NewTheme(true).Accent)} {
+			if Widest(lines) > width || squeeze(ansi.Strip(strings.Join(lines, ""))) != squeeze(text) {
+				t.Fatalf("wrapped to %q", lines)
+			}
+		}
+	})
+}
+
+func TestEmojiHaveOneWidthByEitherMeasure(t *testing.T) {
+	for _, emoji := range []string{"👍🏽", "👨‍👩‍👧", "❤️", "🇯🇵", "1️⃣"} {
+		if fitted := Fit(emoji, 10); ansi.StringWidth(fitted) != 10 || ansi.StringWidthWc(fitted) != 10 {
+			t.Errorf("%q is %d or %d wide", fitted, ansi.StringWidth(fitted), ansi.StringWidthWc(fitted))
+		}
+	}
+}
