@@ -176,9 +176,9 @@ func TestATrainerThatFailsOrNeverReportsIsExplained(t *testing.T) {
 
 		d.press("4 up enter")
 		d.sees("Press r to start")
-		d.launchErr = errors.New("no such program")
+		d.launchErr = errors.New("starting the trainer: no such program")
 		d.press("r")
-		d.sees("could not start the trainer of silent: no such program")
+		d.sees("✗ starting the trainer: no such program")
 		d.launchErr = nil
 		d.press("r")
 		d.wait(20 * time.Second)

@@ -101,12 +101,12 @@ func (c *canvas) paintExtremes(buckets []bucket, style *lipgloss.Style) {
 			}
 			extreme := c.row(value)
 			top, bottom := min(mean, extreme), max(mean, extreme)
-			if bottom-top < c.Height*3/4 {
+			if bottom-top >= c.Height*3/4 {
+				for row := top; row <= bottom; row++ {
+					c.set(column, row, "│", style)
+				}
+			} else if c.cells[extreme*c.Width+column].style == nil {
 				c.set(column, extreme, ExtremeMark, &c.Faint)
-				continue
-			}
-			for row := top; row <= bottom; row++ {
-				c.set(column, row, "│", style)
 			}
 		}
 	}

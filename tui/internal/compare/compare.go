@@ -102,7 +102,7 @@ func (s *Screen) sync() tea.Cmd {
 	if s.model == "" {
 		s.model = s.defaultModel()
 	}
-	wanted := order{model: s.model, document: document, requests: s.requests, strict: s.strict, tokenized: s.desk.Tokenized}
+	wanted := order{model: s.model, document: document, requests: s.requests, strict: s.strict}
 	if s.job != nil && s.job.same(wanted) {
 		return nil
 	}

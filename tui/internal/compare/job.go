@@ -17,11 +17,10 @@ const framePause = 50 * time.Millisecond
 
 // order is what a job is asked to write.
 type order struct {
-	model     string
-	document  corpus.Document
-	requests  []control.Request
-	strict    bool
-	tokenized bool
+	model    string
+	document corpus.Document
+	requests []control.Request
+	strict   bool
 }
 
 func (o order) same(other order) bool {
@@ -63,7 +62,7 @@ type news struct {
 
 func start(ctx context.Context, engine Summarizer, o order) (*job, tea.Cmd) {
 	ctx, stop := context.WithCancel(ctx)
-	j := &job{order: o, source: newSource(o.document, o.tokenized), stop: stop, mailbox: newMailbox()}
+	j := &job{order: o, source: newSource(o.document), stop: stop, mailbox: newMailbox()}
 	work := func() tea.Msg {
 		defer stop()
 		err := write(ctx, engine, o, j.mailbox)

@@ -12,8 +12,13 @@ import (
 	"reins/tui/internal/plain"
 )
 
-// shortestFragment is the fewest tokens worth marking: shorter runs match by chance.
-const shortestFragment = 3
+const (
+	// shortestFragment is the fewest tokens worth marking: shorter runs match by chance.
+	shortestFragment = 3
+	spaciousHeight   = 16
+	// besideWidth is the least width at which the reference has a pane of its own.
+	besideWidth = 120
+)
 
 // source is a document made ready for scoring and for marking what was copied.
 type source struct {
@@ -27,7 +32,8 @@ type source struct {
 	paragraphs [][]string
 }
 
-func newSource(document corpus.Document, tokenized bool) source {
+func newSource(document corpus.Document) source {
+	tokenized := corpus.Tokenized([]corpus.Document{document})
 	s := source{references: document.Summaries, tokenized: tokenized, words: metrics.WordCount(document.Text)}
 	text := draw.Excerpt(document.Text)
 	for _, token := range metrics.Tokenize(text, tokenized) {
@@ -45,8 +51,9 @@ func newSource(document corpus.Document, tokenized bool) source {
 	return s
 }
 
-// lines wraps the document, with the words of the fragments in a style.
-func (s source) lines(width int, fragments []metrics.Fragment, copied lipgloss.Style) []string {
+// lines wraps the document, with the words of the fragments in a style. Paragraphs
+// are set apart only where the area has lines to spare.
+func (s source) lines(a draw.Area, fragments []metrics.Fragment, copied lipgloss.Style) []string {
 	marked := map[int]bool{}
 	for _, fragment := range fragments {
 		if fragment.Length >= shortestFragment {
@@ -58,35 +65,37 @@ func (s source) lines(width int, fragments []metrics.Fragment, copied lipgloss.S
 	var lines []string
 	first := 0
 	for _, words := range s.paragraphs {
+		if len(lines) > 0 && a.Height >= spaciousHeight {
+			lines = append(lines, "")
+		}
 		styled := make([]draw.Word, len(words))
 		for i, word := range words {
 			styled[i] = draw.Word{Text: word, Marked: marked[first+i]}
 		}
-		lines = append(lines, draw.WrapMarked(styled, width, copied)...)
+		lines = append(lines, draw.WrapMarked(styled, a.Width, copied)...)
 		first += len(words)
 	}
 	return lines
 }
 
-// sourcePanes draws the document, with its reference beside it or, in a narrow window, after it.
+// sourcePanes draws the document, with its reference beside it or, where that would not fit, after it.
 func (s *Screen) sourcePanes(a draw.Area) []string {
-	from := s.job.source
-	if len(from.references) == 0 {
+	references := s.job.source.references
+	if len(references) == 0 {
 		return s.sourcePane(a, nil)
 	}
-	if a.Width < 120 {
-		heading := []string{"", a.Accent.Render("reference")}
-		return s.sourcePane(a, append(heading, draw.Wrap(strings.Join(from.references, "\n\n"), a.Inside().Width)...))
-	}
-	left, right := a.CutLeft(a.Width * 3 / 4)
-	words := metrics.WordCount(from.references[0])
-	length := draw.Count(words, "word")
+	text := strings.Join(references, "\n\n")
+	length := draw.Count(metrics.WordCount(references[0]), "word")
 	if bins := s.job.described.Bins; len(bins) > 0 && !s.job.uncontrolled {
-		length += ", " + bins.Label(from.references[0]).String()
+		length += ", " + bins.Label(references[0]).String()
 	}
-	reference := right.Pane(draw.Pane{Title: a.Strong.Render("reference"), Footer: length},
-		draw.Wrap(strings.Join(from.references, "\n\n"), right.Inside().Width)...)
-	return draw.Beside(s.sourcePane(left, nil), reference)
+	title := a.Dotted(a.Strong.Render("reference"), a.Muted.Render(length))
+
+	left, right := a.CutLeft(a.Width * 3 / 4)
+	if lines := draw.Wrap(text, right.Inside().Width); a.Width >= besideWidth && len(lines) <= right.Inside().Height {
+		return draw.Beside(s.sourcePane(left, nil), right.Pane(draw.Pane{Title: title}, lines...))
+	}
+	return s.sourcePane(a, append([]string{"", title}, draw.Wrap(text, a.Inside().Width)...))
 }
 
 func (s *Screen) sourcePane(a draw.Area, after []string) []string {
@@ -106,7 +115,7 @@ func (s *Screen) sourcePane(a draw.Area, after []string) []string {
 	if slices.ContainsFunc(s.columns(), func(c column) bool { return c.SourceCut }) {
 		pane.Footer = a.Warn.Render("the model read only the start")
 	}
-	lines := append(s.job.source.lines(a.Inside().Width, fragments, copied), after...)
+	lines := append(s.job.source.lines(a.Inside(), fragments, copied), after...)
 	lines, pane.Corner = s.sourceScroll.Window(a.Inside(), lines)
 	return a.Pane(pane, lines...)
 }

@@ -1,7 +1,6 @@
 package desk
 
 import (
-	"fmt"
 	"slices"
 	"time"
 
@@ -27,7 +26,7 @@ func (d *Desk) Launch(run *sessions.Run) tea.Cmd {
 	d.Runs = d.WithLaunches(d.Runs)
 	return tea.Batch(d.Scan(), func() tea.Msg {
 		if err := d.launch(run.Name); err != nil {
-			return launchFailed{run.Name, fmt.Errorf("could not start the trainer of %s: %w", run.Name, err)}
+			return launchFailed{run.Name, err}
 		}
 		return nil
 	})

@@ -46,8 +46,6 @@ type Desk struct {
 	// Documents are those that pass the filter, and Chosen indexes them.
 	Documents []corpus.Document
 	Chosen    int
-	// Tokenized says that whitespace already separates the documents' tokens.
-	Tokenized bool
 	// CorpusPath is the last corpus opened that has references to train on.
 	CorpusPath string
 

@@ -51,7 +51,7 @@ func (r Run) KeptReason() string {
 	case kept.Feasible:
 		return fmt.Sprintf("step %d: best reward (%s) of those that meet every constraint", kept.Step, draw.Figure(kept.Reward))
 	}
-	return fmt.Sprintf("step %d: none meets every constraint; this is nearest (%s over)", kept.Step, draw.Figure(kept.Violation))
+	return fmt.Sprintf("step %d: none meets every constraint; nearest, %s over", kept.Step, draw.Figure(kept.Violation))
 }
 
 // Badge is the run's state as a sign and a word.

@@ -71,7 +71,7 @@ func (d *Desk) Update(msg tea.Msg) tea.Cmd {
 	return nil
 }
 
-// ReadRuns reads the store. The checkpoints of a run that has not changed since before are reused.
+// ReadRuns reads the store. The checkpoints of a run that has rested since before are reused.
 func ReadRuns(store sessions.Store, before []Run) ([]Run, error) {
 	listed, err := store.List()
 	runs := make([]Run, len(listed))
@@ -79,7 +79,7 @@ func ReadRuns(store sessions.Store, before []Run) ([]Run, error) {
 		run := Run{Run: found}
 		status, statusErr := found.Status()
 		var checkpointsErr error
-		if old, ok := find(before, found.Name); ok && old.Problem == nil && old.Status == status && status.State == sessions.StateFinished {
+		if old, ok := find(before, found.Name); ok && old.Problem == nil && old.Status == status && !status.State.Live() {
 			run.Checkpoints = old.Checkpoints
 		} else {
 			run.Checkpoints, checkpointsErr = found.Checkpoints()

@@ -111,7 +111,6 @@ func (s *Screen) receive(msg loaded) tea.Cmd {
 		s.filter.Set("")
 	}
 	s.shelf, s.problem = msg.shelf, nil
-	s.desk.Tokenized = s.shelf.tokenized
 	if s.shelf.hasReferences() {
 		s.desk.CorpusPath = s.shelf.path
 	}

@@ -16,7 +16,6 @@ type shelf struct {
 	splits     []string
 	split      string
 	entries    []entry
-	tokenized  bool
 }
 
 type entry struct {
@@ -66,6 +65,5 @@ func read(path, split string) (shelf, error) {
 	for _, document := range documents {
 		s.entries = append(s.entries, newEntry(document))
 	}
-	s.tokenized = corpus.Tokenized(documents)
 	return s, nil
 }

@@ -40,26 +40,19 @@ func (m *Monitor) verdict(a draw.Area, constraint sessions.Constraint) string {
 	} else if !haveSamples {
 		return a.Muted.Render("not measured yet")
 	}
-	against := func(cost float64) string {
-		sign := "≤"
-		if cost > constraint.Threshold {
-			sign = ">"
-		}
-		return fmt.Sprintf("%s %s %g", draw.Figure(cost), sign, constraint.Threshold)
-	}
 
 	rule := m.run.Settings.Multipliers
 	if rule.Cap > 0 && rule.Rule != "fixed" && multiplier >= rule.Cap && max(judged, sampled) > constraint.Threshold {
 		if judged <= constraint.Threshold {
 			judged, basis = sampled, "in samples"
 		}
-		return a.Bad.Render("✗ λ at its cap, constraint still violated") + "  " + against(judged) + " " + a.Muted.Render(basis)
+		return a.Bad.Render("✗ λ at its cap, constraint still violated") + "  " + against(judged, constraint.Threshold) + " " + a.Muted.Render(basis)
 	}
 	outcome := a.Good.Render("✓ met")
 	if judged > constraint.Threshold {
 		outcome = a.Warn.Render("✗ not met")
 	}
-	parts := []string{draw.Fit(outcome, 11) + against(judged) + " " + a.Muted.Render(basis)}
+	parts := []string{draw.Fit(outcome, 11) + against(judged, constraint.Threshold) + " " + a.Muted.Render(basis)}
 	if len(checks) > 0 && haveSamples {
 		parts = append(parts, a.Muted.Render("samples ")+draw.Figure(sampled))
 	}
@@ -67,6 +60,17 @@ func (m *Monitor) verdict(a draw.Area, constraint sessions.Constraint) string {
 		parts = append(parts, a.Muted.Render("λ ")+draw.Figure(multiplier))
 	}
 	return a.Dotted(parts...)
+}
+
+// against compares a cost with its threshold, in enough digits to show a narrow miss.
+func against(cost, threshold float64) string {
+	switch {
+	case cost <= threshold:
+		return fmt.Sprintf("%s ≤ %g", draw.Figure(cost), threshold)
+	case draw.Figure(cost) == draw.Figure(threshold):
+		return fmt.Sprintf("%.6g > %g", cost, threshold)
+	}
+	return fmt.Sprintf("%s > %g", draw.Figure(cost), threshold)
 }
 
 // validationPane lists the checks of real decoding, newest first.
