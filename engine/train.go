@@ -23,6 +23,9 @@ type Watch struct {
 // when the run is finished, and also when it has saved and stopped because ctx
 // was cancelled or a stop command came. The run's status tells which.
 func (e *Engine) Train(ctx context.Context, name string, watch Watch) (err error) {
+	if _, err := e.device(); err != nil {
+		return err
+	}
 	run, err := e.Store().Open(name)
 	if err != nil {
 		return err

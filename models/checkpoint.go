@@ -1,8 +1,11 @@
 package models
 
 import (
+	"cmp"
 	"fmt"
 	"io"
+	"runtime"
+	"slices"
 	"strconv"
 
 	"reins/models/internal/nn"
@@ -16,7 +19,10 @@ const (
 	ControlWeights = nn.ControlPrefix
 )
 
-const stepsKey = "steps"
+const (
+	stepsKey    = "steps"
+	largeTensor = 1 << 24
+)
 
 // Save writes the named weights as safetensors, with the base that they belong to.
 func (p *Policy) Save(s *tensor.Scope, w io.Writer, names []string) error {
@@ -56,14 +62,18 @@ func namedMoments(weights []string, adam *tensor.Adam) (names []string, moments 
 }
 
 func write(s *tensor.Scope, w io.Writer, names []string, tensors []*tensor.Tensor, metadata map[string]string) error {
-	stored := make(map[string]safetensors.Tensor, len(names))
+	shapes := make(map[string][]int, len(names))
 	for i, name := range names {
-		stored[name] = safetensors.Tensor{Shape: tensors[i].Shape(), Data: s.Floats(tensors[i])}
+		shapes[name] = tensors[i].Shape()
 	}
-	if s.Err() != nil {
-		return s.Err()
-	}
-	return safetensors.Write(w, stored, metadata)
+	err := safetensors.WriteEach(w, shapes, func(name string) []float32 {
+		values := s.Floats(tensors[slices.Index(names, name)])
+		if len(values) > largeTensor {
+			runtime.GC() // Or the copies of a whole model pile up.
+		}
+		return values
+	}, metadata)
+	return cmp.Or(s.Err(), err)
 }
 
 func restore(s *tensor.Scope, path string, read func(*safetensors.File)) error {

@@ -9,6 +9,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -144,5 +145,7 @@ func (f *folder) load(s *tensor.Scope, build func(*nn.Loader) error) (*nn.Weight
 		weights.Free()
 		return nil, s.Err()
 	}
+	// The weights passed through Go's heap, which would keep their room for minutes.
+	debug.FreeOSMemory()
 	return weights, nil
 }

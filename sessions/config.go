@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"os"
 	"reflect"
 	"regexp"
 	"strings"
@@ -12,14 +11,10 @@ import (
 	"github.com/pelletier/go-toml/v2"
 )
 
-// ReadConfig lays a TOML file over the settings in into. What the file leaves
-// out stays as it is, and a list in the file replaces the whole list. An unknown
-// key or a wrong type is an error that names the line, and changes nothing.
-func ReadConfig(path string, into *Settings) error {
-	text, err := os.ReadFile(path)
-	if err != nil {
-		return err
-	}
+// ApplyConfig lays the text of a TOML file over the settings in into. What it leaves
+// out stays as it is, and a list in it replaces the whole list. An unknown key or
+// a wrong type is an error that names the path and the line, and changes nothing.
+func ApplyConfig(path string, text []byte, into *Settings) error {
 	text = bytes.TrimPrefix(text, []byte("\ufeff"))
 	if err := checkFormat(path, text); err != nil {
 		return err

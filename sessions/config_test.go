@@ -1,6 +1,7 @@
 package sessions_test
 
 import (
+	"os"
 	"path/filepath"
 	"testing"
 
@@ -20,9 +21,7 @@ func defaults() sessions.Settings {
 
 func readConfig(t *testing.T, text string, into *sessions.Settings) error {
 	t.Helper()
-	path := filepath.Join(t.TempDir(), "config.toml")
-	appendTo(t, path, text)
-	return sessions.ReadConfig(path, into)
+	return sessions.ApplyConfig("config.toml", []byte(text), into)
 }
 
 func TestAConfigChangesOnlyWhatItNames(t *testing.T) {
@@ -71,7 +70,9 @@ func TestARunsSettingsServeAsAConfig(t *testing.T) {
 	run, err := sessions.Store{Home: t.TempDir()}.Create(settings)
 	must(t, err)
 	var got sessions.Settings
-	must(t, sessions.ReadConfig(filepath.Join(run.Dir, "settings.toml"), &got))
+	text, err := os.ReadFile(filepath.Join(run.Dir, "settings.toml"))
+	must(t, err)
+	must(t, readConfig(t, string(text), &got))
 	equal(t, "settings", got, run.Settings)
 	equal(t, "constraints", got.Constraints, settings.Constraints)
 }

@@ -19,8 +19,21 @@ const (
 // Write stores tensors as F32. The same arguments always give the same bytes,
 // and nothing is written if they are invalid. The metadata may be nil.
 func Write(w io.Writer, tensors map[string]Tensor, metadata map[string]string) error {
-	names := slices.Sorted(maps.Keys(tensors))
-	header, err := encodeHeader(names, tensors, metadata)
+	shapes := make(map[string][]int, len(tensors))
+	for name, tensor := range tensors {
+		if err := checkCount(name, tensor.Shape, tensor.Data); err != nil {
+			return err
+		}
+		shapes[name] = tensor.Shape
+	}
+	return WriteEach(w, shapes, func(name string) []float32 { return tensors[name].Data }, metadata)
+}
+
+// WriteEach is Write for tensors too large to copy all at once: it asks for
+// the values of one after another.
+func WriteEach(w io.Writer, shapes map[string][]int, valuesOf func(name string) []float32, metadata map[string]string) error {
+	names := slices.Sorted(maps.Keys(shapes))
+	header, err := encodeHeader(names, shapes, metadata)
 	if err != nil {
 		return err
 	}
@@ -29,14 +42,25 @@ func Write(w io.Writer, tensors map[string]Tensor, metadata map[string]string) e
 	_, _ = out.Write(binary.LittleEndian.AppendUint64(nil, uint64(len(header))))
 	_, _ = out.Write(header)
 	for _, name := range names {
-		for _, value := range tensors[name].Data {
+		values := valuesOf(name)
+		if err := checkCount(name, shapes[name], values); err != nil {
+			return err
+		}
+		for _, value := range values {
 			_, _ = out.Write(binary.LittleEndian.AppendUint32(out.AvailableBuffer(), math.Float32bits(value)))
 		}
 	}
 	return out.Flush()
 }
 
-func encodeHeader(names []string, tensors map[string]Tensor, metadata map[string]string) ([]byte, error) {
+func checkCount(name string, shape []int, values []float32) error {
+	if count, err := elementCount(shape); err != nil || count != int64(len(values)) {
+		return fmt.Errorf("tensor %q: %d values do not make the shape %v", name, len(values), shape)
+	}
+	return nil
+}
+
+func encodeHeader(names []string, shapes map[string][]int, metadata map[string]string) ([]byte, error) {
 	fields := make(map[string]any, len(names)+1) // the format mixes entries and metadata in one object
 	if len(metadata) > 0 {
 		fields[metadataKey] = metadata
@@ -46,13 +70,12 @@ func encodeHeader(names []string, tensors map[string]Tensor, metadata map[string
 		if name == metadataKey {
 			return nil, fmt.Errorf("tensor %q: the format reserves that name", name)
 		}
-		tensor := tensors[name]
-		count, err := elementCount(tensor.Shape)
-		if err != nil || count != int64(len(tensor.Data)) {
-			return nil, fmt.Errorf("tensor %q: %d values do not make the shape %v", name, len(tensor.Data), tensor.Shape)
+		count, err := elementCount(shapes[name])
+		if err != nil {
+			return nil, fmt.Errorf("tensor %q: %w", name, err)
 		}
 		end := offset + count*f32.width()
-		shape := append([]int{}, tensor.Shape...) // a scalar's must be [], not null
+		shape := append([]int{}, shapes[name]...) // a scalar's must be [], not null
 		fields[name] = entry{DType: f32, Shape: shape, Offsets: []int64{offset, end}}
 		offset = end
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"math"
+	"os"
 
 	"github.com/spf13/pflag"
 
@@ -15,7 +16,8 @@ import (
 // settingsFlags are the flags of train that decide a run's settings.
 type settingsFlags struct {
 	*pflag.FlagSet
-	config string
+	config     string
+	configText []byte
 	// given holds the flags' values, each in the place of its setting. Those
 	// that set both phases are in ML.
 	given sessions.Settings
@@ -89,15 +91,18 @@ func (f *settingsFlags) checkBudget() error {
 	return nil
 }
 
-func (f *settingsFlags) readConfig(into *sessions.Settings) error {
+func (f *settingsFlags) readConfig(into *sessions.Settings) (err error) {
 	if !f.Changed("config") {
 		return nil
 	}
-	err := sessions.ReadConfig(f.config, into)
+	// Read once: it may be a pipe.
+	if f.configText == nil {
+		f.configText, err = os.ReadFile(f.config)
+	}
 	if unreadable, ok := errors.AsType[*fs.PathError](err); ok {
 		return fmt.Errorf("cannot read %s: %w", f.config, unreadable.Err)
 	}
-	if err != nil {
+	if err := sessions.ApplyConfig(f.config, f.configText, into); err != nil {
 		return usagef("%v", err)
 	}
 	return nil

@@ -10,10 +10,10 @@ import (
 type clock struct {
 	// origin is when training would have begun had it never been broken off.
 	origin time.Time
-	// checkTook is the seconds that the latest validation took.
-	checkTook float64
-	savedAt   time.Time
-	savedStep int
+	// checkTook is the seconds that the latest validation took, and checkEnded when it did.
+	checkTook, checkEnded float64
+	savedAt               time.Time
+	savedStep             int
 }
 
 func startClock(state sessions.Checkpoint) clock {
@@ -44,6 +44,15 @@ func (t *Trainer) progress() float64 {
 		return 1
 	}
 	return (t.State.Seconds - begin) / (end - begin)
+}
+
+// checksDue is how many of the phase's evenly spaced validations should have
+// been made. A timed run puts one off rather than spend over a fifth of its time on them.
+func (t *Trainer) checksDue() int {
+	if t.Settings.Minutes > 0 && t.State.Seconds-t.clock.checkEnded < 4*t.clock.checkTook {
+		return t.State.Checks
+	}
+	return int(t.progress() * float64(t.phase.checks))
 }
 
 // outlook returns the finished part of the whole run, and the seconds left. A

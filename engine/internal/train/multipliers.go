@@ -17,12 +17,14 @@ type rule struct {
 	move func(m sessions.Multiplier, violation float64, settings sessions.Multipliers) sessions.Multiplier
 	// travel is the default rate summed over a whole run, so that a short run takes larger steps.
 	travel float64
+	// fastest bounds the default rate, or a run of a few updates would throw λ to its cap.
+	fastest float64
 }
 
 var rules = map[string]rule{
-	"adam":    {move: adam, travel: 0.3},
-	"ascent":  {move: ascent, travel: 40},
-	"pid":     {move: pid, travel: 40},
+	"adam":    {move: adam, travel: 0.3, fastest: 0.03},
+	"ascent":  {move: ascent, travel: 40, fastest: 0.3},
+	"pid":     {move: pid, travel: 40, fastest: 0.3},
 	RuleFixed: {},
 }
 
@@ -74,7 +76,7 @@ func nextMultiplier(m sessions.Multiplier, violation, share float64, settings se
 		return m
 	}
 	if settings.Rate == 0 {
-		settings.Rate = rule.travel * share
+		settings.Rate = min(rule.travel*share, rule.fastest)
 	}
 	m = rule.move(m, violation, settings)
 	m.Lambda = bounded(m.Lambda, settings.Cap)

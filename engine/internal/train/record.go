@@ -113,7 +113,9 @@ func (t *Trainer) report(event sessions.Event, rollouts []rollout) error {
 func (t *Trainer) publish(state sessions.State, activity string) error {
 	status := &t.Record.Status
 	status.Phase, status.Step, status.Seconds = t.phase.name, t.State.Step, t.clock.seconds()
-	status.Done, status.SecondsLeft = t.outlook()
+	done, left := t.outlook()
+	// The closing validation may come after the last step or second.
+	status.Done, status.SecondsLeft = min(done, 0.99), left
 	return t.Record.Publish(state, activity)
 }
 

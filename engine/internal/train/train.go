@@ -89,7 +89,7 @@ func (t *Trainer) runPhase(ctx context.Context, s *tensor.Scope) error {
 		return err
 	}
 	for skipped := 0; t.progress() < 1; {
-		if due := int(t.progress() * float64(t.phase.checks)); due > t.State.Checks {
+		if due := t.checksDue(); due > t.State.Checks {
 			if err := t.check(ctx, s, func() { t.State.Checks = due }); err != nil {
 				return err
 			}

@@ -28,7 +28,7 @@ func (t *Trainer) check(ctx context.Context, s *tensor.Scope, mark func()) error
 		return errors.New("training diverged: validation is not finite; try a lower rate")
 	}
 	t.State.Seconds = t.clock.seconds()
-	t.clock.checkTook = t.State.Seconds - began
+	t.clock.checkTook, t.clock.checkEnded = t.State.Seconds-began, t.State.Seconds
 	t.State.Kept = better(t.State.Kept, t.judge(event))
 	mark()
 	if err := t.report(event, sum.rollouts); err != nil {

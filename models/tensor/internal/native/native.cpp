@@ -5,7 +5,12 @@
 #include <ATen/core/dispatch/Dispatcher.h>
 #include <torch/version.h>
 
+#include <cstdlib>
 #include <cstring>
+
+// LLVM's OpenMP threads spin for 200 ms after each operation, which costs more
+// than the work when a trainer and a workbench share the cores.
+__attribute__((constructor)) static void spin_briefly() { setenv("KMP_BLOCKTIME", "1", 0); }
 
 #ifdef __GLIBC__
 #include <malloc.h>
