@@ -15,28 +15,6 @@ const (
 	contextWords = 3
 )
 
-// danglers are English words that leave a sentence wanting more.
-var danglers = wordSet(`a an the his her its their our my your whose another every each any some no this these those
-	and or but nor as if because although though while when where whether than that which who whom what how why
-	of to in on at by for with from into onto upon about after before during since until despite between among against
-	without within toward towards via per including like near under over through across amid
-	is are was were be been being am has have had having will would shall should can could may might must
-	do does did not n't 's ’s 're 've 'll 'd he she they we i very also just only more most such so then now
-	mr mrs ms dr`)
-
-// openers begin a phrase that a sentence can do without, so one may end before them.
-var openers = wordSet(`and or but because although though while when where who which after before during since until despite
-	in on at by for with from into near under over through across amid against without within following including
-	as yesterday today tonight last earlier this next`)
-
-func wordSet(words string) map[string]bool {
-	set := map[string]bool{}
-	for _, word := range strings.Fields(words) {
-		set[word] = true
-	}
-	return set
-}
-
 // brokenEnding is 1 unless the summary ends on a whole sentence. A final stop
 // is not enough, since a policy soon learns to put one wherever its words run
 // out. It is a heuristic for English, and errs towards calling an ending broken.
@@ -66,7 +44,23 @@ func isWhole(sentence, document string) bool {
 	if len(slices.DeleteFunc(slices.Clone(body), func(token string) bool { return !isWord(token) })) < shortestSentence {
 		return false
 	}
-	return !danglers[body[end-1]] && !cutsPhrase(body, metrics.Tokens(document, false))
+	return !danglers[body[end-1]] && hasMainVerb(body) && !cutsPhrase(body, metrics.Tokens(document, false))
+}
+
+// hasMainVerb reports whether there are more groups of verbs than relative clauses to use them up.
+func hasMainVerb(sentence []string) bool {
+	spare, inGroup := 0, false
+	for _, token := range sentence {
+		verb := verbs[token] || verbs[strings.TrimSuffix(token, "s")] || (len(token) > 3 && strings.HasSuffix(token, "ed") && !strings.Contains(token, "-"))
+		switch {
+		case verb && !inGroup:
+			spare++
+		case token == "who" || token == "whose" || token == "which":
+			spare--
+		}
+		inGroup = verb
+	}
+	return spare > 0
 }
 
 // cutsPhrase reports whether a sentence's last words are taken from the
