@@ -8,7 +8,15 @@ import (
 
 // Reshape gives x another shape, in which one size may be −1.
 func (s *Scope) Reshape(x *Tensor, shape ...int) *Tensor {
+	s.needDimensions(shape)
 	return s.apply(func(out *libtch.Ctensor) { libtch.AtgReshape(out, x.handle, convert[int64](shape), len(shape)) }, x)
+}
+
+// needDimensions refuses an empty shape, on which gotch would panic.
+func (s *Scope) needDimensions(shape []int) {
+	if len(shape) == 0 {
+		s.Fail(errors.New("tensor: a shape needs at least one dimension"))
+	}
 }
 
 // Transpose swaps two dimensions.

@@ -115,6 +115,7 @@ func (s *Scope) FromInts(values []int) *Tensor {
 
 // Zeros returns a tensor of the given shape, which has at least one dimension.
 func (s *Scope) Zeros(shape ...int) *Tensor {
+	s.needDimensions(shape)
 	return s.apply(func(out *libtch.Ctensor) {
 		libtch.AtgZeros(out, convert[int64](shape), len(shape), kindFloat32, s.device.code())
 	})
