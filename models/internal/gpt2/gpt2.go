@@ -50,8 +50,11 @@ func Load(l *nn.Loader, configJSON []byte, words *tokenizer.Tokenizer) (policy.P
 		return nil, err
 	}
 	colon, hasColon := words.ID(":")
-	if c.Activation != "gelu_new" || !c.Scaled || c.ScaledByLayer || !c.Tied || !hasColon || c.Heads < 1 {
+	if c.Activation != "gelu_new" || !c.Scaled || c.ScaledByLayer || !c.Tied || !hasColon || c.Heads < 1 || c.Width%c.Heads != 0 {
 		return nil, errors.New("this variant of GPT-2 is not supported")
+	}
+	if err := nn.CheckTokens(c.Vocabulary, c.EndToken); err != nil {
+		return nil, err
 	}
 	if c.Hidden == 0 {
 		c.Hidden = 4 * c.Width

@@ -22,6 +22,16 @@ type Loader struct {
 	adapters uint64
 }
 
+// CheckTokens returns an error if a config.json names a token that it has no embedding for.
+func CheckTokens(vocabulary int, tokens ...int) error {
+	for _, token := range tokens {
+		if token < 0 || token >= vocabulary {
+			return fmt.Errorf("special token %d is outside the vocabulary of %d", token, vocabulary)
+		}
+	}
+	return nil
+}
+
 // Weight loads a weight of the given shape.
 func (l *Loader) Weight(name string, shape ...int) *tensor.Tensor {
 	return l.Weights.add(name, l.Scope.FromFloats(l.read(name, shape...), shape...))

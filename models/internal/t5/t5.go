@@ -57,6 +57,9 @@ func Load(l *nn.Loader, configJSON []byte, words *tokenizer.Tokenizer) (policy.P
 	if c.FeedForward != "relu" || !c.Tied {
 		return nil, errors.New("only the original T5 is supported, not T5 v1.1 or Flan-T5")
 	}
+	if err := nn.CheckTokens(c.Vocabulary, c.StartToken, c.EndToken); err != nil {
+		return nil, err
+	}
 	if c.DecoderLayers == 0 {
 		c.DecoderLayers = c.Layers
 	}
