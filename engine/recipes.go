@@ -79,14 +79,18 @@ func quickRecipe() sessions.Settings {
 		Share: 0.4, Variants: 1,
 	}
 	settings.CMDP = sessions.CMDP{
-		Phase:   sessions.Phase{Batch: 4, MicroBatch: 4, Rate: 3e-4, Decay: true, Clip: 1, Train: adapter},
+		Phase:   sessions.Phase{Batch: 4, MicroBatch: 4, Rate: 5e-4, Decay: true, Clip: 1, Train: adapter},
 		Samples: 4, Temperature: 0.5, Baseline: train.BaselineGroup, Requests: train.RequestsAny, ChargeWords: true,
 	}
-	settings.Multipliers.Rule, settings.Multipliers.Initial, settings.Multipliers.Cap = "ascent", 0.1, 2
-	weights := map[string]float64{"length": 0.4, "trigram": 0.6, "ending": 0.2}
-	settings.Constraints = nil
-	for _, constraint := range control.Constraints() {
-		settings.Constraints = append(settings.Constraints, sessions.Constraint{Name: constraint.Name, Threshold: constraint.Threshold, Weight: weights[constraint.Name]})
+	settings.Multipliers.Rule, settings.Multipliers.Initial, settings.Multipliers.Cap = "ascent", 2, 8
+	settings.Constraints = []sessions.Constraint{
+		{Name: "length", Weight: 0.4},
+		{Name: "trigram", Weight: 0.6},
+		// A broken ending costs 1 and a missed bin 0.1. Unscaled, the policy would miss the bin to finish its sentence.
+		{Name: "ending", Weight: 0.05, Scale: 0.05},
+	}
+	for i, builtIn := range control.Constraints() {
+		settings.Constraints[i].Threshold = builtIn.Threshold
 	}
 	settings.Decoding = sessions.Decoding{Beam: 1, MaxTokens: 160}
 	return settings

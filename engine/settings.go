@@ -95,6 +95,7 @@ func (c *checker) multipliers(m sessions.Multipliers, constraints []sessions.Con
 		c.that(!seen[constraint.Name], "constraint %q is given twice", constraint.Name)
 		seen[constraint.Name] = true
 		c.that(math.Abs(constraint.Threshold) <= math.MaxFloat64, "the threshold of %s must be a number", constraint.Name)
+		c.atLeast("the scale of "+constraint.Name, constraint.Scale, 0)
 		c.atLeast("the weight of "+constraint.Name, constraint.Weight, 0)
 	}
 }

@@ -17,8 +17,6 @@ const (
 	batchDocuments  = 16
 	batchHypotheses = 40
 	maxBeam         = 32
-	// tokensPerWord leaves a long request room to be met.
-	tokensPerWord = 2
 )
 
 // Summarize returns, for each item of the job, an output for each of its
@@ -61,6 +59,8 @@ type summarizing struct {
 	control.Job
 	sourceTokens int
 	options      decode.Options
+	// longest is the most tokens that any summary may have.
+	longest int
 	// outputs start out holding only their requests.
 	outputs [][]control.Output
 }
@@ -83,7 +83,7 @@ func newSummarizing(job control.Job, model resolved) (*summarizing, error) {
 				return nil, err
 			}
 			outputs[i].Request = request
-			work.options.MaxTokens = max(work.options.MaxTokens, tokensPerWord*request.Words)
+			work.longest = max(work.longest, work.options.Limit(request))
 		}
 		work.outputs = append(work.outputs, outputs)
 	}
@@ -91,7 +91,7 @@ func newSummarizing(job control.Job, model resolved) (*summarizing, error) {
 }
 
 func (w *summarizing) run(ctx context.Context, s *tensor.Scope, writer decode.Writer) error {
-	err := writer.Policy.Fits(w.sourceTokens, w.options.MaxTokens)
+	err := writer.Policy.Fits(w.sourceTokens, w.longest)
 	for first := 0; first < len(w.Items) && err == nil; {
 		reporter(w.Progress).say(control.Progress{Activity: "summarizing", Done: int64(first), Total: int64(len(w.Items))})
 		end, hypotheses := first, 0

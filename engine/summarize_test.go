@@ -102,3 +102,12 @@ func TestBERTScoreKeepsItsOrderAcrossBatches(t *testing.T) {
 		t.Error("candidates were scored without references")
 	}
 }
+
+func TestALongRequestChangesNoOtherSummaryOfItsJob(t *testing.T) {
+	e := engineOn(t, "cpu")
+	briefRun(t, e, modeltest.T5(t))
+	alone := summarize(t, e, "run", story, control.Request{Length: 1})[0]
+	if beside := summarize(t, e, "run", story, control.Request{Length: 1}, control.Request{Words: 20})[0]; beside != alone || !alone.Capped {
+		t.Errorf("%+v alone, %+v beside a long request", alone, beside)
+	}
+}

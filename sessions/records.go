@@ -105,7 +105,7 @@ type Kept struct {
 	Step     int     `json:"step"`
 	Feasible bool    `json:"feasible"`
 	Reward   float64 `json:"reward"`
-	// Violation sums how far the costs are above their thresholds.
+	// Violation sums how far the costs are above their thresholds, each times its constraint's scale.
 	Violation float64 `json:"violation"`
 }
 

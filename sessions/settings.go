@@ -1,5 +1,7 @@
 package sessions
 
+import "cmp"
+
 // Format is the version of a run's files that this package writes.
 const Format = 1
 
@@ -117,7 +119,13 @@ type Constraint struct {
 	Threshold float64 `toml:"threshold" json:"threshold"`
 	// Weight is the constraint's λ under the fixed rule.
 	Weight float64 `toml:"weight" json:"weight"`
+	// Scale has the multiplier rule treat the cost as that many times its size, so
+	// that one rate and cap suit costs of different sizes. 0 is the same as 1.
+	Scale float64 `toml:"scale,omitempty" json:"scale,omitempty"`
 }
+
+// Unit is the λ of this constraint that one unit of Multipliers.Initial or Cap stands for.
+func (c Constraint) Unit() float64 { return cmp.Or(c.Scale, 1) }
 
 // Adapter sizes the low-rank adapter.
 type Adapter struct {

@@ -33,7 +33,7 @@ func (s *search) advance(choices []choice) (parents []int) {
 			continue
 		}
 		tokens := append(slices.Clip(parent.tokens), c.token)
-		if ended := c.token == s.Policy.End(); ended || len(tokens) >= s.options.MaxTokens {
+		if ended := c.token == s.Policy.End(); ended || len(tokens) >= s.options.Limit(s.rows[parent.row].Request) {
 			s.best[parent.row] = &Result{Tokens: tokens, Capped: !ended, Text: s.text(tokens), LogProbability: c.score}
 			continue
 		}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"reins/engine/control"
 	"reins/models/policy"
 	"reins/models/tensor"
 )
@@ -22,6 +23,12 @@ type Options struct {
 	Partial func(row int, text string)
 	// Finished, if set, sees each row's result as soon as it is final.
 	Finished func(row int, result Result)
+}
+
+// Limit is the most tokens for a request: MaxTokens, or more if a count of words needs it.
+func (o Options) Limit(request control.Request) int {
+	const tokensPerWord = 2
+	return max(o.MaxTokens, tokensPerWord*request.Words)
 }
 
 // Result is a written summary.

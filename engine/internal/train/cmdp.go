@@ -20,6 +20,10 @@ const (
 	RequestsAny       = "any"
 )
 
+// blame multiplies what is charged to a token, so that it stands out from the
+// noise of the sample's other choices.
+const blame = 4
+
 // gatherPolicyGradient samples summaries and adds the gradient of
 //
 //	loss = −Σ_n Σ_t A_n,t log π(y_n,t | y_n,<t, x_n, q_n)
@@ -116,25 +120,18 @@ func (t *Trainer) baselines(ctx context.Context, s *tensor.Scope, encoding polic
 	return baselines, err
 }
 
-// tokenAdvantages gives every token its sample's advantage. With ChargeWords,
-// the λc that the whole sample bears is also gathered onto the tokens that
-// caused it, up to λ for each, so that the gradient knows where the fault lay.
+// tokenAdvantages gives every token its sample's advantage. With ChargeWords, the
+// tokens that caused a cost bear its λc again, so that the gradient knows where the fault lay.
 func (t *Trainer) tokenAdvantages(sample rollout) []float32 {
 	advantages := slices.Repeat([]float32{float32(sample.advantage)}, len(sample.Tokens))
 	if !t.Settings.CMDP.ChargeWords {
 		return advantages
 	}
-	words := t.Writer.WordOfEach(sample.Tokens)
-	for i, cost := range sample.costs {
-		var blamed []int
-		for token, word := range words {
+	for token, word := range t.Writer.WordOfEach(sample.Tokens) {
+		for i, cost := range sample.costs {
 			if slices.Contains(cost.Words, word) {
-				blamed = append(blamed, token)
+				advantages[token] -= float32(blame * t.State.Multipliers[t.Constraints[i].Name].Lambda * cost.Value)
 			}
-		}
-		for _, token := range blamed {
-			share := min(1, cost.Value*float64(len(words))/float64(len(blamed)))
-			advantages[token] -= float32(t.State.Multipliers[t.Constraints[i].Name].Lambda * share)
 		}
 	}
 	return advantages

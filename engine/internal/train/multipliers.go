@@ -23,8 +23,8 @@ type rule struct {
 
 var rules = map[string]rule{
 	"adam":    {move: adam, travel: 0.3, fastest: 0.03},
-	"ascent":  {move: ascent, travel: 40, fastest: 0.3},
-	"pid":     {move: pid, travel: 40, fastest: 0.3},
+	"ascent":  {move: ascent, travel: 200, fastest: 2},
+	"pid":     {move: pid, travel: 200, fastest: 2},
 	RuleFixed: {},
 }
 
@@ -86,7 +86,7 @@ func nextMultiplier(m sessions.Multiplier, violation, share float64, settings se
 func (t *Trainer) firstMultipliers() map[string]sessions.Multiplier {
 	multipliers := map[string]sessions.Multiplier{}
 	for _, constraint := range t.Settings.Constraints {
-		lambda := t.Settings.Multipliers.Initial
+		lambda := t.Settings.Multipliers.Initial * constraint.Unit()
 		if t.Settings.Multipliers.Rule == RuleFixed {
 			lambda = constraint.Weight
 		}
@@ -102,10 +102,14 @@ func (t *Trainer) moveMultipliers(costs map[string]float64, share float64) map[s
 		return nil
 	}
 	lambdas := make(map[string]float64, len(costs))
-	for _, constraint := range t.Constraints {
-		name := constraint.Name
-		t.State.Multipliers[name] = nextMultiplier(t.State.Multipliers[name], costs[name]-constraint.Threshold, share, t.Settings.Multipliers)
-		lambdas[name] = t.State.Multipliers[name].Lambda
+	for _, constraint := range t.Settings.Constraints {
+		m, unit := t.State.Multipliers[constraint.Name], constraint.Unit()
+		if t.Settings.Multipliers.Rule != RuleFixed {
+			m.Lambda /= unit
+			m = nextMultiplier(m, unit*(costs[constraint.Name]-constraint.Threshold), share, t.Settings.Multipliers)
+			m.Lambda *= unit
+		}
+		t.State.Multipliers[constraint.Name], lambdas[constraint.Name] = m, m.Lambda
 	}
 	return lambdas
 }

@@ -133,8 +133,8 @@ func TestACostIsChargedToItsWords(t *testing.T) {
 	}{
 		{false, control.Cost{Value: 0.25, Words: []int{1}}, []float32{1, 1, 1, 1}},
 		{true, control.Cost{Value: 0.25}, []float32{1, 1, 1, 1}},
-		{true, control.Cost{Value: 0.25, Words: []int{1, 2}}, []float32{1, 0.75, 0.75, 1}},
-		{true, control.Cost{Value: 1, Words: []int{3}}, []float32{1, 1, 1, 0.5}}, // The decision to stop, for at most λ.
+		{true, control.Cost{Value: 0.25, Words: []int{1, 2}}, []float32{1, 0.5, 0.5, 1}},
+		{true, control.Cost{Value: 1, Words: []int{3}}, []float32{1, 1, 1, -1}}, // The decision to stop.
 	} {
 		trainer := Trainer{Writer: decode.Writer{Policy: bandit{}, Vocabulary: bandit{}}, Constraints: []control.Constraint{{Name: "cost"}}}
 		trainer.Settings.CMDP.ChargeWords = c.charge

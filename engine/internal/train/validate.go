@@ -84,8 +84,8 @@ func (t *Trainer) validationRequests(example Example, index int) []control.Reque
 
 func (t *Trainer) judge(validation sessions.Event) *sessions.Kept {
 	candidate := &sessions.Kept{Step: t.State.Step, Reward: *validation.Reward}
-	for _, constraint := range t.Constraints {
-		candidate.Violation += max(0, validation.Costs[constraint.Name]-constraint.Threshold)
+	for _, constraint := range t.Settings.Constraints {
+		candidate.Violation += constraint.Unit() * max(0, validation.Costs[constraint.Name]-constraint.Threshold)
 	}
 	candidate.Feasible = candidate.Violation == 0
 	return candidate

@@ -42,7 +42,7 @@ func (m *Monitor) verdict(a draw.Area, constraint sessions.Constraint) string {
 	}
 
 	rule := m.run.Settings.Multipliers
-	if rule.Cap > 0 && rule.Rule != "fixed" && multiplier >= rule.Cap && max(judged, sampled) > constraint.Threshold {
+	if rule.Cap > 0 && rule.Rule != "fixed" && multiplier >= rule.Cap*constraint.Unit() && max(judged, sampled) > constraint.Threshold {
 		if judged <= constraint.Threshold {
 			judged, basis = sampled, "in samples"
 		}
