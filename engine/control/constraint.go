@@ -56,10 +56,12 @@ func binDistance(e Episode) Cost {
 	}
 	cost := Cost{Value: float64(distance) / 10}
 	if miss < 0 {
-		cost.Words = []int{words}
-	}
-	for word := window.Max; word < words; word++ {
-		cost.Words = append(cost.Words, word)
+		cost.Words = wordRange(words-1, words)
+	} else if e.Tokenized {
+		// The final stop is a word too, and is not at fault: the word that took its place is.
+		cost.Words = wordRange(window.Max-1, words-2)
+	} else {
+		cost.Words = wordRange(window.Max, words-1)
 	}
 	return cost
 }
@@ -90,6 +92,14 @@ func trigramRepetition(e Episode) Cost {
 	}
 	cost.Value = float64(repeats) / float64(len(tokens)-2)
 	return cost
+}
+
+// wordRange lists the indices from first to last, without any below 0.
+func wordRange(first, last int) (words []int) {
+	for word := max(first, 0); word <= last; word++ {
+		words = append(words, word)
+	}
+	return words
 }
 
 func abs(n int) int { return max(n, -n) }

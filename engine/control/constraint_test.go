@@ -44,16 +44,21 @@ func TestLengthCost(t *testing.T) {
 		words   []int
 	}{
 		{34, Request{Length: 1}, 0.1, []int{33}},
-		{47, Request{Length: 8}, 0.3, []int{47}},
+		{47, Request{Length: 8}, 0.3, []int{46, 47}},
 		{130, Request{Length: 10}, 0, nil},
 		{0, Request{Length: 1}, 0, nil},
 		{0, Request{Length: 10}, 0.9, []int{0}},
 		{50, Request{}, 0, nil},
 		{22, Request{Words: 20}, 0, nil},
 		{24, Request{Words: 20}, 0.1, []int{22, 23}},
-		{12, Request{Words: 20}, 0.2, []int{12}},
-		{1, Request{Words: 200}, 0.9, []int{1}},
+		{12, Request{Words: 20}, 0.2, []int{11, 12}},
+		{1, Request{Words: 200}, 0.9, []int{0, 1}},
 	} {
 		wantCost(t, "length", Episode{Summary: strings.Repeat("w ", c.length), Request: c.request, Bins: PaperBins()}, c.value, c.words)
 	}
+}
+
+func TestInTokenisedTextTheFinalStopIsNotBlamedForALongSummary(t *testing.T) {
+	episode := Episode{Summary: strings.Repeat("w ", 33) + ".", Request: Request{Length: 1}, Bins: PaperBins(), Tokenized: true}
+	wantCost(t, "length", episode, 0.1, []int{32})
 }

@@ -24,11 +24,7 @@ func brokenEnding(e Episode) Cost {
 		return Cost{}
 	}
 	words := metrics.WordCount(e.Summary)
-	cost := Cost{Value: 1}
-	for word := max(words-2, 0); word <= words; word++ {
-		cost.Words = append(cost.Words, word)
-	}
-	return cost
+	return Cost{Value: 1, Words: wordRange(words-2, words)}
 }
 
 func isWhole(sentence, document string) bool {
