@@ -75,8 +75,8 @@ func quickRecipe() sessions.Settings {
 	settings.Length.Signal = string(decode.Countdown)
 	adapter := []string{train.TrainAdapter}
 	settings.ML = sessions.ML{
-		Phase: sessions.Phase{Batch: 4, MicroBatch: 4, Rate: 2e-3, Decay: true, Clip: 1, Train: adapter},
-		Share: 0.4, Variants: 1,
+		Phase: sessions.Phase{Batch: 4, MicroBatch: 4, Rate: 3e-3, Decay: true, Clip: 1, Train: adapter},
+		Share: 0.4, Variants: 2, Cuts: 0.7,
 	}
 	settings.CMDP = sessions.CMDP{
 		Phase:   sessions.Phase{Batch: 4, MicroBatch: 4, Rate: 5e-4, Decay: true, Clip: 1, Train: adapter},

@@ -33,6 +33,7 @@ func checkSettings(s sessions.Settings) error {
 	c.phase("ml", s.ML.Phase)
 	c.that(s.ML.Share >= 0 && s.ML.Share <= 1, "ml.share must be from 0 to 1")
 	c.atLeast("ml.variants", float64(s.ML.Variants), 0)
+	c.that(s.ML.Cuts >= 0 && s.ML.Cuts <= 1, "ml.cuts must be from 0 to 1")
 	c.cmdp(s.CMDP)
 	c.multipliers(s.Multipliers, s.Constraints)
 	c.atLeast("adapter.rank", float64(s.Adapter.Rank), 1)

@@ -99,6 +99,7 @@ func (w *summarizing) run(ctx context.Context, s *tensor.Scope, writer decode.Wr
 			hypotheses += len(w.outputs[end]) * w.options.Beam
 		}
 		s.Nested(func(s *tensor.Scope) { err = w.writeBatch(ctx, s, writer, first, end) })
+		tensor.Trim()
 		first = end
 	}
 	return err

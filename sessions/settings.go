@@ -83,6 +83,8 @@ type ML struct {
 	Share float64 `toml:"share" json:"share"`
 	// Variants is how many targets of other lengths are made from each reference.
 	Variants int `toml:"variants" json:"variants"`
+	// Cuts is the share of those that end a sentence early, at the end of a phrase.
+	Cuts float64 `toml:"cuts,omitempty" json:"cuts,omitempty"`
 }
 
 // CMDP sets up constrained policy-gradient training.

@@ -101,10 +101,14 @@ func lastOfEach(s *tensor.Scope, states *tensor.Tensor, rows int) *tensor.Tensor
 	return s.Contiguous(s.Reshape(s.Narrow(byRow, 1, byRow.Size(1)-1, 1), rows, -1))
 }
 
+// logSoftmax frees the logits, which are the largest tensors of a pass.
 func logSoftmax(s *tensor.Scope, logits *tensor.Tensor, temperature float64) *tensor.Tensor {
 	if temperature > 0 && temperature != 1 {
-		logits = s.Scale(logits, 1/temperature)
+		scaled := s.Scale(logits, 1/temperature)
+		logits.Free()
+		logits = scaled
 	}
+	defer logits.Free()
 	return s.LogSoftmax(logits)
 }
 

@@ -122,6 +122,7 @@ func (t *Trainer) publish(state sessions.State, activity string) error {
 // checkIn comes between micro-batches, where the weights are those of the last
 // whole update. It obeys commands, waits out a pause, and saves when that is due.
 func (t *Trainer) checkIn(ctx context.Context, s *tensor.Scope, activity string) error {
+	tensor.Trim()
 	for {
 		if err := t.Record.takeCommands(); err != nil {
 			return err

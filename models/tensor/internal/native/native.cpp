@@ -78,6 +78,12 @@ void *reins_packed_linear(void *x, void *packed, void *bias, char **error) {
   });
 }
 
+void reins_trim(void) {
+#ifdef __GLIBC__
+  malloc_trim(0);
+#endif
+}
+
 int reins_can_pack(void) {
   auto &dispatcher = c10::Dispatcher::singleton();
   return at::hasMKLDNN() && dispatcher.findSchema({pack_op, ""}) && dispatcher.findSchema({packed_linear_op, ""});

@@ -46,6 +46,9 @@ func PackedLinear(x, packed, bias Handle) (Handle, error) {
 	return out, TakeError(unsafe.Pointer(failure))
 }
 
+// Trim gives the heap's free pages back to the system.
+func Trim() { C.reins_trim() }
+
 // Threads is the number of threads that one operation uses.
 func Threads() int { return int(C.reins_threads()) }
 

@@ -12,6 +12,7 @@ void *reins_gelu(void *x, int approximate, char **error);
 void *reins_pack(void *weight, int rows, char **error);
 void *reins_packed_linear(void *x, void *packed, void *bias, char **error);
 
+void reins_trim(void);
 int reins_can_pack(void);
 int reins_threads(void);
 void reins_set_threads(int threads);

@@ -1,0 +1,54 @@
+package train
+
+import (
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"reins/engine/control"
+	"reins/engine/internal/decode"
+	"reins/metrics"
+)
+
+func TestASentenceIsCutOnlyAtTheEndOfAPhrase(t *testing.T) {
+	var trainer Trainer
+	got := trainer.wholeBeginnings("The council closed the old mill on Friday, after a fire.")
+	if want := []string{"The council closed the old mill.", "The council closed the old mill on Friday."}; !slices.Equal(got, want) {
+		t.Errorf("raw text: %q", got)
+	}
+	trainer.Settings.Corpus.Tokenized = true
+	got = trainer.wholeBeginnings("the council closed the old mill , after a fire .")
+	if want := []string{"the council closed the old mill .", "the council closed the old mill , after a fire ."}; !slices.Equal(got, want) {
+		t.Errorf("tokenised text: %q", got)
+	}
+}
+
+func TestAVariantMeetsItsRequestAndTakesTheFirstPlaceToStop(t *testing.T) {
+	example := drawn{random: rand.New(rand.NewPCG(1, 2)), Example: Example{
+		Document:  "The council closed the old mill on Friday, after a fire. Crews found two cats inside the roof on Sunday.",
+		Reference: "The council closed the old mill on Friday, after a fire.\nNobody was hurt.",
+	}}
+	for _, signal := range []decode.Signal{decode.Countdown, decode.Token} {
+		trainer := Trainer{Writer: decode.Writer{Bins: control.Bins{5, 10}, Signal: signal}}
+		trainer.Settings.ML.Cuts = 0.7
+		cut, fromDocument := false, false
+		for range 200 {
+			text, request := trainer.variant(example)
+			if !trainer.Writer.Bins.Judge(request, text).Met {
+				t.Fatalf("%q does not meet %v", text, request)
+			}
+			fromDocument = fromDocument || strings.Contains(text, "cats")
+			if text != "The council closed the old mill on Friday." {
+				continue
+			}
+			cut = true
+			if trainer.Writer.Bins.Window(request).Min <= metrics.WordCount("The council closed the old mill.") {
+				t.Fatalf("%v could have been met sooner than by %q", request, text)
+			}
+		}
+		if counting := signal == decode.Countdown; cut != counting || fromDocument != counting {
+			t.Errorf("%s: cut %v, from the document %v", signal, cut, fromDocument)
+		}
+	}
+}
