@@ -53,7 +53,7 @@ func paperRecipe() sessions.Settings {
 		Reward: sessions.Reward{Metric: rewardBERTScore, Model: models.BERTBase},
 		ML: sessions.ML{
 			Phase: sessions.Phase{Batch: 72, MicroBatch: 2, Rate: 5e-5, Decay: true, Clip: 1, Dropout: 0.1, Train: []string{train.TrainAll}},
-			Share: 0.5,
+			Share: 0.5, Epochs: 12,
 		},
 		CMDP: sessions.CMDP{
 			Phase:   sessions.Phase{Batch: 144, MicroBatch: 8, Rate: 1.77e-5, Clip: 1, Dropout: 0.1, Train: []string{train.TrainTop}},
@@ -76,7 +76,7 @@ func quickRecipe() sessions.Settings {
 	adapter := []string{train.TrainAdapter}
 	settings.ML = sessions.ML{
 		Phase: sessions.Phase{Batch: 4, MicroBatch: 4, Rate: 3e-3, Decay: true, Clip: 1, Train: adapter},
-		Share: 0.4, Variants: 2, Cuts: 0.7,
+		Share: 0.4, Epochs: 5, Variants: 2, Cuts: 0.7,
 	}
 	settings.CMDP = sessions.CMDP{
 		Phase:   sessions.Phase{Batch: 4, MicroBatch: 4, Rate: 5e-4, Decay: true, Clip: 1, Train: adapter},

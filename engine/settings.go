@@ -32,6 +32,7 @@ func checkSettings(s sessions.Settings) error {
 	c.oneOf("reward.metric", s.Reward.Metric, rewardBERTScore, rewardRouge)
 	c.phase("ml", s.ML.Phase)
 	c.that(s.ML.Share >= 0 && s.ML.Share <= 1, "ml.share must be from 0 to 1")
+	c.atLeast("ml.epochs", s.ML.Epochs, 0)
 	c.atLeast("ml.variants", float64(s.ML.Variants), 0)
 	c.that(s.ML.Cuts >= 0 && s.ML.Cuts <= 1, "ml.cuts must be from 0 to 1")
 	c.cmdp(s.CMDP)

@@ -345,3 +345,13 @@ func TestAFailedRunSaysWhyAndFreesItsTensors(t *testing.T) {
 		}
 	}
 }
+
+func TestATimedRunLeavesLikelihoodAfterItsEpochs(t *testing.T) {
+	e := engineOn(t, "cpu")
+	settings := tinySettings(t, modeltest.T5(t))
+	settings.Minutes, settings.ML.Share, settings.ML.Epochs = 60, 1, 3
+	last, err := trainedRun(t, e, settings).Checkpoint("last")
+	if err != nil || last.MLSteps != 5 {
+		t.Errorf("three passes over five documents, three at a time, took %d updates (%v)", last.MLSteps, err)
+	}
+}

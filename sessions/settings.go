@@ -81,6 +81,8 @@ type ML struct {
 	Phase
 	// Share is this phase's part of Settings.Minutes.
 	Share float64 `toml:"share" json:"share"`
+	// Epochs ends this phase of a timed run early, after so many passes over a small corpus. 0 is no limit.
+	Epochs float64 `toml:"epochs,omitempty" json:"epochs,omitempty"`
 	// Variants is how many targets of other lengths are made from each reference.
 	Variants int `toml:"variants" json:"variants"`
 	// Cuts is the share of those that end a sentence early, at the end of a phrase.

@@ -32,6 +32,15 @@ func (t *Trainer) progress() float64 {
 		}
 		return float64(t.stepsInPhase()) / float64(t.phase.Steps)
 	}
+	byTime := t.progressInTime()
+	if epochs := t.Settings.ML.Epochs; epochs > 0 && t.phase.name == sessions.PhaseML {
+		// More passes over a small corpus would only learn it by heart.
+		return min(max(byTime, float64(t.stepsInPhase()*t.phase.Batch)/(epochs*float64(len(t.Train)))), 1)
+	}
+	return byTime
+}
+
+func (t *Trainer) progressInTime() float64 {
 	begin, end := t.State.MLSeconds, 60*t.Settings.Minutes
 	if t.phase.name == sessions.PhaseML {
 		end *= t.Settings.ML.Share
