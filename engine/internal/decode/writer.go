@@ -63,8 +63,19 @@ func (w Writer) countdown(request control.Request, written wordCounter) policy.C
 	if w.Signal != Countdown || !request.AsksLength() {
 		return policy.Countdown{}
 	}
-	window := w.Bins.Window(request)
+	window := w.Aim(request)
 	return policy.Countdown{On: true, ToMin: window.Min - written.begun(), ToMax: window.Max - written.begun()}
+}
+
+// Aim returns the lengths that the countdown leads to. The last bin has no upper
+// edge, but it is given one: a policy that is never told to stop learns not to.
+func (w Writer) Aim(request control.Request) control.Window {
+	const lastBinWords = 12
+	window := w.Bins.Window(request)
+	if window.Max == control.Unbounded {
+		window.Max = window.Min + lastBinWords
+	}
+	return window
 }
 
 func (w Writer) text(tokens []int) string { return strings.TrimSpace(w.Vocabulary.Decode(tokens)) }

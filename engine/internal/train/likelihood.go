@@ -3,7 +3,9 @@ package train
 import (
 	"context"
 
+	"reins/engine/control"
 	"reins/engine/internal/decode"
+	"reins/metrics"
 	"reins/models/policy"
 	"reins/models/tensor"
 )
@@ -24,7 +26,7 @@ func (t *Trainer) likelihoodLoss(s *tensor.Scope, encoding policy.Encoding, batc
 	var targets [][]int
 	for i, example := range batch {
 		for n := range 1 + variants {
-			text, request := example.Reference, t.Writer.Bins.Label(example.Reference)
+			text, request := example.Reference, t.label(example.Reference)
 			if n > 0 {
 				text, request = t.variant(example)
 			}
@@ -37,6 +39,16 @@ func (t *Trainer) likelihoodLoss(s *tensor.Scope, encoding policy.Encoding, batc
 	sum.addLoss(s.Float(loss), logProbabilities.Size(0))
 	sum.targets += len(targets)
 	return loss
+}
+
+// label returns the request that a reference answers: its bin, or its count if
+// it runs past the end of that bin's countdown.
+func (t *Trainer) label(reference string) control.Request {
+	request := t.Writer.Bins.Label(reference)
+	if words := metrics.WordCount(reference); t.Writer.Signal == decode.Countdown && words > t.Writer.Aim(request).Max {
+		return control.Request{Words: words}
+	}
+	return request
 }
 
 // target ends with the end token, unless it is cut: a policy must not learn to stop there.

@@ -52,3 +52,13 @@ func TestAVariantMeetsItsRequestAndTakesTheFirstPlaceToStop(t *testing.T) {
 		}
 	}
 }
+
+func TestAReferenceIsNeverLongerThanItsCountdown(t *testing.T) {
+	trainer := Trainer{Writer: decode.Writer{Bins: control.PaperBins(), Signal: decode.Countdown}}
+	for words := 1; words < 150; words++ {
+		aim := trainer.Writer.Aim(trainer.label(strings.Repeat("w ", words)))
+		if aim.Miss(words) != 0 || aim.Max == control.Unbounded {
+			t.Errorf("%d words are counted down to %v", words, aim)
+		}
+	}
+}
