@@ -27,7 +27,6 @@ func (m *Monitor) cmdpCharts(a draw.Area) []string {
 
 		series := chart.Series{Name: name, Points: m.history.curves[lambda(constraint.Name)], Style: hue}
 		c = m.cmdpChart(hue.Bold(true).Render(name)+a.Muted.Render(" λ"), series)
-		c.FromZero = true
 		lambdas, allLambdas.Series = append(lambdas, c), append(allLambdas.Series, series)
 	}
 
