@@ -83,14 +83,15 @@ func quickRecipe() sessions.Settings {
 		Samples: 4, Temperature: 0.5, Baseline: train.BaselineGroup, Requests: train.RequestsAny, ChargeWords: true,
 	}
 	settings.Multipliers.Rule, settings.Multipliers.Initial, settings.Multipliers.Cap = "ascent", 2, 8
-	settings.Constraints = []sessions.Constraint{
-		{Name: "length", Weight: 0.4},
-		{Name: "trigram", Weight: 0.6},
-		// A broken ending costs 1 and a missed bin 0.1. Unscaled, the policy would miss the bin to finish its sentence.
-		{Name: "ending", Weight: 0.05, Scale: 0.05},
+	thresholds := map[string]float64{}
+	for _, constraint := range control.Constraints() {
+		thresholds[constraint.Name] = constraint.Threshold
 	}
-	for i, builtIn := range control.Constraints() {
-		settings.Constraints[i].Threshold = builtIn.Threshold
+	settings.Constraints = []sessions.Constraint{
+		{Name: "length", Threshold: thresholds["length"], Weight: 0.4},
+		{Name: "trigram", Threshold: thresholds["trigram"], Weight: 0.6},
+		// A broken ending costs 1 and a missed bin 0.1. Unscaled, the policy would miss the bin to finish its sentence.
+		{Name: "ending", Threshold: thresholds["ending"], Weight: 0.05, Scale: 0.05},
 	}
 	settings.Decoding = sessions.Decoding{Beam: 1, MaxTokens: 160}
 	return settings

@@ -70,7 +70,8 @@ func bounded(lambda, limit float64) float64 {
 }
 
 // nextMultiplier applies the rule for an update that was the given share of the run.
-func nextMultiplier(m sessions.Multiplier, violation, share float64, settings sessions.Multipliers) sessions.Multiplier {
+// The rule works in the constraint's unit.
+func nextMultiplier(m sessions.Multiplier, violation, unit, share float64, settings sessions.Multipliers) sessions.Multiplier {
 	rule := rules[settings.Rule]
 	if rule.move == nil {
 		return m
@@ -78,8 +79,9 @@ func nextMultiplier(m sessions.Multiplier, violation, share float64, settings se
 	if settings.Rate == 0 {
 		settings.Rate = min(rule.travel*share, rule.fastest)
 	}
-	m = rule.move(m, violation, settings)
-	m.Lambda = bounded(m.Lambda, settings.Cap)
+	m.Lambda /= unit
+	m = rule.move(m, unit*violation, settings)
+	m.Lambda = unit * bounded(m.Lambda, settings.Cap)
 	return m
 }
 
@@ -103,12 +105,8 @@ func (t *Trainer) moveMultipliers(costs map[string]float64, share float64) map[s
 	}
 	lambdas := make(map[string]float64, len(costs))
 	for _, constraint := range t.Settings.Constraints {
-		m, unit := t.State.Multipliers[constraint.Name], constraint.Unit()
-		if t.Settings.Multipliers.Rule != RuleFixed {
-			m.Lambda /= unit
-			m = nextMultiplier(m, unit*(costs[constraint.Name]-constraint.Threshold), share, t.Settings.Multipliers)
-			m.Lambda *= unit
-		}
+		violation := costs[constraint.Name] - constraint.Threshold
+		m := nextMultiplier(t.State.Multipliers[constraint.Name], violation, constraint.Unit(), share, t.Settings.Multipliers)
 		t.State.Multipliers[constraint.Name], lambdas[constraint.Name] = m, m.Lambda
 	}
 	return lambdas

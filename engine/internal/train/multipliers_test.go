@@ -30,7 +30,7 @@ func TestMultiplierRules(t *testing.T) {
 	} {
 		m := sessions.Multiplier{Lambda: c.settings.Initial}
 		for i, violation := range c.violations {
-			if m = nextMultiplier(m, violation, 0.01, c.settings); !(math.Abs(m.Lambda-c.want[i]) < 1e-6) {
+			if m = nextMultiplier(m, violation, 1, 0.01, c.settings); !(math.Abs(m.Lambda-c.want[i]) < 1e-6) {
 				t.Errorf("%s: λ is %v after update %d, want %v", name, m.Lambda, i+1, c.want[i])
 			}
 		}
@@ -42,10 +42,20 @@ func TestAdamsDefaultRateTravelsAsFarInAnyRun(t *testing.T) {
 	for _, updates := range []int{200, 20000} {
 		m := sessions.Multiplier{Lambda: 0.01}
 		for range updates {
-			m = nextMultiplier(m, 0.05, 1/float64(updates), sessions.Multipliers{Rule: "adam"})
+			m = nextMultiplier(m, 0.05, 1, 1/float64(updates), sessions.Multipliers{Rule: "adam"})
 		}
 		if math.Abs(m.Lambda-0.31) > 1e-3 {
 			t.Errorf("λ is %v after %d updates, want 0.31", m.Lambda, updates)
+		}
+	}
+}
+
+func TestAScaledConstraintMovesAndIsCappedInItsOwnUnit(t *testing.T) {
+	settings := sessions.Multipliers{Rule: "ascent", Rate: 1, Cap: 4}
+	m := sessions.Multiplier{Lambda: 1}
+	for _, want := range []float64{1.75, 2} {
+		if m = nextMultiplier(m, 3, 0.5, 0.01, settings); m.Lambda != want {
+			t.Errorf("λ is %v, want %v", m.Lambda, want)
 		}
 	}
 }
