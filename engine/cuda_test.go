@@ -45,17 +45,14 @@ func TestCUDALogitsDecodingAndGradients(t *testing.T) {
 }
 
 func measureNetwork(t *testing.T, s *tensor.Scope, model *models.Policy, figures map[string]float64) {
-	writer := decode.Writer{Policy: model.Policy, Vocabulary: model.Tokenizer, Bins: control.Bins{2, 4}, Signal: decode.Countdown}
-	sources := make([]policy.Source, 2)
-	sources[0].Tokens, _ = model.Prompt(story, 64)
-	sources[1].Tokens, _ = model.Prompt("a mill", 64)
-	rows := []decode.Row{
-		{Row: policy.Row{Source: 0, Seed: 1}, Request: control.Request{Length: 1}},
-		{Row: policy.Row{Source: 0, Seed: 2}, Request: control.Request{Length: 3}},
-		{Row: policy.Row{Source: 1, Seed: 3}, Request: control.Request{Length: 2}},
-	}
-	encoding := model.Encode(s, sources, 0)
-	states := encoding.Decoder(s, []policy.Row{{}}).Forward(s, [][]policy.Input{model.Start(0)})
+	writer := decode.Writer{Policy: model.Policy, Bins: control.Bins{2, 4}, Signals: decode.Signals{Length: decode.Countdown}, SourceTokens: 64}
+	var plan decode.Plan
+	writer.Add(&plan, story, control.Request{Length: 1}, 1)
+	writer.Add(&plan, story, control.Request{Length: 3}, 2)
+	writer.Add(&plan, "a mill", control.Request{Length: 2}, 3)
+	sources, rows, words := plan.Sources, plan.Rows, plan.Sources[0].Vocabulary
+	encoding := writer.Read(s, sources, 0)
+	states := encoding.Decoder(s, []policy.Row{{}}).Forward(s, [][]policy.Input{model.Start()})
 	putFigures(figures, "logit", s.Floats(model.Logits(s, states)))
 
 	for name, options := range map[string]decode.Options{
@@ -72,9 +69,9 @@ func measureNetwork(t *testing.T, s *tensor.Scope, model *models.Policy, figures
 	}
 
 	model.Train(s, model.Names())
-	targets := [][]int{model.Target("the strike"), model.Target("the crews said it was for pay"), model.Target("a mill")}
+	targets := [][]int{words.Target("the strike"), words.Target("the crews said it was for pay"), words.Target("a mill")}
 	s.Gradients(true, func(s *tensor.Scope) {
-		scores := writer.Score(s, model.Encode(s, sources, 0.1), rows, targets, 1)
+		scores := writer.Score(s, writer.Read(s, sources, 0.1), rows, targets, 1)
 		s.Backward(s.Scale(s.Total(scores), 1/float64(scores.Size(0))))
 	})
 	for i, weight := range model.Get(model.Names()) {

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
+	"slices"
 
 	"reins/engine/corpus"
 	"reins/engine/internal/train"
@@ -12,10 +13,12 @@ import (
 // dataset is the part of some corpora that a run learns from.
 type dataset struct {
 	// paths are absolute, and leave out the built-in sample.
-	paths        []string
-	hash         string
-	tokenized    bool
-	train, valid []train.Example
+	paths     []string
+	hash      string
+	tokenized bool
+	train     []train.Example
+	// valid holds each corpus's apart.
+	valid [][]train.Example
 	// unlabelled counts the documents left out for having no summary.
 	unlabelled int
 }
@@ -63,10 +66,24 @@ func (d *dataset) add(source *corpus.Corpus, first bool) error {
 	if documents, err = source.Read("valid"); err != nil {
 		return err
 	}
-	if d.valid, err = d.appendExamples(d.valid, documents); err != nil {
+	valid, err := d.appendExamples(nil, documents)
+	if err != nil {
 		return fmt.Errorf("the valid split of %s %w", source.Name, err)
 	}
+	d.valid = append(d.valid, valid)
 	return nil
+}
+
+// validation takes a document from each corpus in turn, since a check reads only the first few.
+func (d *dataset) validation() (examples []train.Example) {
+	for i, total := 0, len(slices.Concat(d.valid...)); len(examples) < total; i++ {
+		for _, valid := range d.valid {
+			if i < len(valid) {
+				examples = append(examples, valid[i])
+			}
+		}
+	}
+	return examples
 }
 
 // appendExamples takes each document with its first summary.

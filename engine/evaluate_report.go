@@ -125,11 +125,9 @@ func (x *exam) newReport(model control.Model, outputs [][]control.Output) Report
 func (x *exam) costs(episode control.Episode) map[string]float64 {
 	costs := map[string]float64{}
 	for _, constraint := range x.constraints {
-		costs[constraint.Name] = constraint.Cost(episode).Value
-	}
-	if !episode.Request.AsksLength() {
-		// Its 0 would read as perfect obedience.
-		delete(costs, control.Length)
+		if cost := constraint.Cost(episode); !cost.Moot {
+			costs[constraint.Name] = cost.Value
+		}
 	}
 	return costs
 }

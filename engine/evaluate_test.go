@@ -18,7 +18,7 @@ func reportOn(documents int, bins control.Bins, write func(document, bin int) st
 		document := corpus.Document{ID: "same", Summaries: []string{"Dogs bark. Cats sleep."}}
 		x.documents = append(x.documents, document)
 		for _, request := range x.requests(model, document) {
-			outputs[i] = append(outputs[i], bins.Judge(request, write(i, request.Length)))
+			outputs[i] = append(outputs[i], control.Judge(control.Episode{Bins: bins, Request: request, Summary: write(i, request.Length)}))
 		}
 	}
 	report := x.newReport(model, outputs)

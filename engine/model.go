@@ -14,7 +14,6 @@ import (
 	"reins/engine/internal/decode"
 	"reins/engine/internal/train"
 	"reins/models"
-	"reins/models/policy"
 	"reins/models/tensor"
 	"reins/sessions"
 )
@@ -119,11 +118,9 @@ func (r resolved) identity() string {
 func (r resolved) load(ctx context.Context, s *tensor.Scope, report reporter) (*summarizer, error) {
 	settings := r.settings
 	report.say(control.Progress{Activity: "loading " + settings.Model})
-	signal := decode.Signal(settings.Length.Signal)
-	additions := policy.Additions{Countdown: signal == decode.Countdown, Seed: uint64(settings.Seed)}
-	if signal == decode.Token {
-		additions.Bins = r.Bins.Count()
-	}
+	signals := signalsOf(settings)
+	additions := signals.Additions(r.Bins)
+	additions.Seed = uint64(settings.Seed)
 	if slices.Contains(slices.Concat(settings.ML.Train, settings.CMDP.Train), train.TrainAdapter) {
 		additions.AdapterRank = settings.Adapter.Rank
 	}
@@ -139,6 +136,23 @@ func (r resolved) load(ctx context.Context, s *tensor.Scope, report reporter) (*
 		model.Free()
 		return nil, err
 	}
-	writer := decode.Writer{Policy: model.Policy, Vocabulary: model.Tokenizer, Bins: r.Bins, Signal: signal}
+	writer := decode.Writer{
+		Policy: model.Policy, Lean: model.Lean, Signals: signals, Bins: r.Bins,
+		SourceTokens: settings.Corpus.SourceTokens, Tokenized: settings.Corpus.Tokenized,
+	}
 	return &summarizer{Policy: model, writer: writer, identity: r.identity()}, nil
+}
+
+func signalsOf(settings sessions.Settings) decode.Signals {
+	signal := func(name, setting string) decode.Signal {
+		if !slices.Contains(settings.Controls, name) {
+			return ""
+		}
+		return decode.Signal(setting)
+	}
+	return decode.Signals{
+		Length:          signal(control.Length, settings.Length.Signal),
+		Entity:          signal(control.Entity, settings.Entity.Signal),
+		Abstractiveness: signal(control.Abstractiveness, settings.Abstractiveness.Signal),
+	}
 }

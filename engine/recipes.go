@@ -21,23 +21,33 @@ const (
 	rewardRouge     = "rouge"
 )
 
-// Defaults returns a recipe's settings for a model; empty names are t5-small
-// and quick. They train for a time: to count steps instead, set Minutes to 0.
-func (e *Engine) Defaults(model, recipe string) (sessions.Settings, error) {
+// Defaults returns a recipe's settings for a model and some controls; with none
+// named they are t5-small, quick and length. They train for a time: to count
+// steps instead, set Minutes to 0.
+func (e *Engine) Defaults(model, recipe string, controls ...string) (sessions.Settings, error) {
 	base, err := baseModel(cmp.Or(model, defaultModel))
 	if err != nil {
 		return sessions.Settings{}, err
+	}
+	if len(controls) == 0 {
+		controls = []string{control.Length}
+	}
+	var c checker
+	if c.controls(controls); c.err != nil {
+		return sessions.Settings{}, c.err
 	}
 	var settings sessions.Settings
 	switch cmp.Or(recipe, recipeQuick) {
 	case recipeQuick:
 		settings = quickRecipe()
+		settings.Constraints = quickConstraints(controls)
 	case recipePaper:
 		settings = paperRecipe()
+		settings.Constraints = paperConstraints(controls)
 	default:
 		return settings, invalid("there is no recipe %q: use quick or paper", recipe)
 	}
-	settings.Model = base
+	settings.Model, settings.Controls = base, controls
 	for _, own := range e.options.Constraints {
 		settings.Constraints = append(settings.Constraints, sessions.Constraint{Name: own.Name, Threshold: own.Threshold, Weight: 1})
 	}
@@ -47,10 +57,12 @@ func (e *Engine) Defaults(model, recipe string) (sessions.Settings, error) {
 // paperRecipe is Chan et al.'s for DistilGPT2. docs/method.md lists where it departs.
 func paperRecipe() sessions.Settings {
 	return sessions.Settings{
-		Format: sessions.Format, Recipe: recipePaper, Controls: []string{control.Length}, Seed: 9527, Minutes: 15,
-		Corpus: sessions.Corpus{SourceTokens: 512, TargetTokens: 100},
-		Length: sessions.Length{Bins: binsFit, Signal: string(decode.Token)},
-		Reward: sessions.Reward{Metric: rewardBERTScore, Model: models.BERTBase},
+		Format: sessions.Format, Recipe: recipePaper, Seed: 9527, Minutes: 15,
+		Corpus:          sessions.Corpus{SourceTokens: 512, TargetTokens: 100},
+		Length:          sessions.Length{Bins: binsFit, Signal: string(decode.Token)},
+		Entity:          sessions.Entity{Signal: string(decode.Prefix), Tagger: "dslim/bert-base-NER"},
+		Abstractiveness: sessions.Abstractiveness{Signal: string(decode.Token)},
+		Reward:          sessions.Reward{Metric: rewardBERTScore, Model: models.BERTBase},
 		ML: sessions.ML{
 			Phase: sessions.Phase{Batch: 72, MicroBatch: 2, Rate: 5e-5, Decay: true, Clip: 1, Dropout: 0.1, Train: []string{train.TrainAll}},
 			Share: 0.5, Epochs: 12,
@@ -60,7 +72,6 @@ func paperRecipe() sessions.Settings {
 			Samples: 1, Temperature: 1, Baseline: train.BaselineGreedy, Requests: train.RequestsReference,
 		},
 		Multipliers: sessions.Multipliers{Rule: "adam", Initial: 0.01, Proportional: 1, Derivative: 0.5},
-		Constraints: []sessions.Constraint{{Name: "length", Weight: 0.4}, {Name: "trigram", Weight: 0.6}},
 		Adapter:     sessions.Adapter{Rank: 16},
 		Validation:  sessions.Validation{Checks: 4, Documents: 40},
 		Decoding:    sessions.Decoding{Beam: 5, MaxTokens: 120},
@@ -73,6 +84,8 @@ func quickRecipe() sessions.Settings {
 	settings.Recipe = recipeQuick
 	settings.Corpus.TargetTokens = 160
 	settings.Length.Signal = string(decode.Countdown)
+	settings.Entity.Signal, settings.Entity.Deep = string(decode.Cues), 0.4
+	settings.Abstractiveness.Signal = string(decode.Cues)
 	adapter := []string{train.TrainAdapter}
 	settings.ML = sessions.ML{
 		Phase: sessions.Phase{Batch: 4, MicroBatch: 4, Rate: 3e-3, Decay: true, Clip: 1, Train: adapter},
@@ -83,16 +96,6 @@ func quickRecipe() sessions.Settings {
 		Samples: 4, Temperature: 0.5, Baseline: train.BaselineGroup, Requests: train.RequestsAny, ChargeWords: true,
 	}
 	settings.Multipliers.Rule, settings.Multipliers.Initial, settings.Multipliers.Cap = "ascent", 2, 8
-	thresholds := map[string]float64{}
-	for _, constraint := range control.Constraints() {
-		thresholds[constraint.Name] = constraint.Threshold
-	}
-	settings.Constraints = []sessions.Constraint{
-		{Name: "length", Threshold: thresholds["length"], Weight: 0.4},
-		{Name: "trigram", Threshold: thresholds["trigram"], Weight: 0.6},
-		// A broken ending costs 1 and a missed bin 0.1. Unscaled, the policy would miss the bin to finish its sentence.
-		{Name: "ending", Threshold: thresholds["ending"], Weight: 0.05, Scale: 0.05},
-	}
 	settings.Decoding = sessions.Decoding{Beam: 1, MaxTokens: 160}
 	return settings
 }

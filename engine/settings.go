@@ -16,10 +16,7 @@ import (
 func checkSettings(s sessions.Settings) error {
 	var c checker
 	c.oneOf("recipe", s.Recipe, recipeQuick, recipePaper)
-	c.that(len(s.Controls) == 1, "controls must name one control: length")
-	for _, name := range s.Controls {
-		c.oneOf("controls", name, control.Length)
-	}
+	c.controls(s.Controls)
 	c.atLeast("minutes", s.Minutes, 0)
 	c.that(s.Minutes > 0 || s.ML.Steps+s.CMDP.Steps > 0, "a run needs minutes or steps")
 	c.atLeast("corpus.source_tokens", float64(s.Corpus.SourceTokens), 1)
@@ -28,6 +25,13 @@ func checkSettings(s sessions.Settings) error {
 	c.oneOf("length.signal", s.Length.Signal, string(decode.Countdown), string(decode.Token))
 	for i, edge := range s.Length.Edges {
 		c.that(edge > 0 && (i == 0 || edge > s.Length.Edges[i-1]), "length.edges must be positive and rise")
+	}
+	if slices.Contains(s.Controls, control.Entity) {
+		c.oneOf("entity.signal", s.Entity.Signal, string(decode.Cues), string(decode.Prefix))
+		c.that(s.Entity.Deep >= 0 && s.Entity.Deep <= 1, "entity.deep must be from 0 to 1")
+	}
+	if slices.Contains(s.Controls, control.Abstractiveness) {
+		c.oneOf("abstractiveness.signal", s.Abstractiveness.Signal, string(decode.Cues), string(decode.Token))
 	}
 	c.oneOf("reward.metric", s.Reward.Metric, rewardBERTScore, rewardRouge)
 	c.phase("ml", s.ML.Phase)
@@ -66,6 +70,14 @@ func (c *checker) positive(key string, value float64) {
 	c.that(value > 0 && !math.IsInf(value, 0), "%s must be a number above 0, not %v", key, value)
 }
 
+func (c *checker) controls(names []string) {
+	c.that(len(names) > 0, "controls must name at least one of %s", strings.Join(control.Controls(), ", "))
+	for i, name := range names {
+		c.oneOf("controls", name, control.Controls()...)
+		c.that(!slices.Contains(names[:i], name), "control %q is given twice", name)
+	}
+}
+
 func (c *checker) phase(name string, p sessions.Phase) {
 	c.atLeast(name+".steps", float64(p.Steps), 0)
 	c.atLeast(name+".batch", float64(p.Batch), 1)
@@ -98,6 +110,7 @@ func (c *checker) multipliers(m sessions.Multipliers, constraints []sessions.Con
 		seen[constraint.Name] = true
 		c.that(math.Abs(constraint.Threshold) <= math.MaxFloat64, "the threshold of %s must be a number", constraint.Name)
 		c.atLeast("the scale of "+constraint.Name, constraint.Scale, 0)
+		c.atLeast("the improve of "+constraint.Name, constraint.Improve, 0)
 		c.atLeast("the weight of "+constraint.Name, constraint.Weight, 0)
 	}
 }

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"reins/engine/control"
+	"reins/engine/corpus"
 	"reins/engine/internal/decode"
-	"reins/models/policy"
 	"reins/models/tensor"
 )
 
@@ -57,8 +57,7 @@ func (e *Engine) unload() {
 // summarizing is a job under way.
 type summarizing struct {
 	control.Job
-	sourceTokens int
-	options      decode.Options
+	options decode.Options
 	// longest is the most tokens that any summary may have.
 	longest int
 	// outputs start out holding only their requests.
@@ -69,7 +68,7 @@ func newSummarizing(job control.Job, model resolved) (*summarizing, error) {
 	if job.Decoding.Beam < 0 || job.Decoding.Beam > maxBeam {
 		return nil, invalid("cannot use a beam of %d: widths go from 1 to %d", job.Decoding.Beam, maxBeam)
 	}
-	work := &summarizing{Job: job, sourceTokens: model.settings.Corpus.SourceTokens, options: decode.Options{
+	work := &summarizing{Job: job, options: decode.Options{
 		MaxTokens: model.settings.Decoding.MaxTokens, Beam: cmp.Or(job.Decoding.Beam, model.Beam),
 		Strict: job.Decoding.Strict, BlockTrigrams: job.Decoding.BlockTrigrams,
 	}}
@@ -91,7 +90,7 @@ func newSummarizing(job control.Job, model resolved) (*summarizing, error) {
 }
 
 func (w *summarizing) run(ctx context.Context, s *tensor.Scope, writer decode.Writer) error {
-	err := writer.Policy.Fits(w.sourceTokens, w.longest)
+	err := writer.Policy.Fits(writer.SourceTokens, w.longest)
 	for first := 0; first < len(w.Items) && err == nil; {
 		reporter(w.Progress).say(control.Progress{Activity: "summarizing", Done: int64(first), Total: int64(len(w.Items))})
 		end, hypotheses := first, 0
@@ -110,20 +109,25 @@ func (w *summarizing) writeBatch(ctx context.Context, s *tensor.Scope, writer de
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
-	sources, cut := make([]policy.Source, end-first), make([]bool, end-first)
-	var rows []decode.Row
+	var plan decode.Plan
 	var places []control.Partial
-	for i := range sources {
-		sources[i].Tokens, cut[i] = writer.Policy.Prompt(w.Items[first+i].Document, w.sourceTokens)
-		for j, output := range w.outputs[first+i] {
-			rows = append(rows, decode.Row{Row: policy.Row{Source: i}, Request: output.Request})
-			places = append(places, control.Partial{Item: first + i, Request: j})
+	var episodes []control.Episode
+	var warnings [][]string
+	for i := first; i < end; i++ {
+		document := w.Items[i].Document
+		tokenized := writer.Tokenized && corpus.Tokenized([]corpus.Document{{Text: document}})
+		for j, output := range w.outputs[i] {
+			writer.Add(&plan, document, output.Request, 0)
+			places, warnings = append(places, control.Partial{Item: i, Request: j}), append(warnings, writer.Warnings(document, output.Request))
+			episodes = append(episodes, control.Episode{Document: document, Request: output.Request, Bins: writer.Bins, Tokenized: tokenized})
 		}
 	}
 	show := func(row int, text string, done, capped bool) {
 		partial := places[row]
-		partial.Output, partial.Done = writer.Bins.Judge(rows[row].Request, text), done
-		partial.Output.SourceCut, partial.Output.Capped = cut[rows[row].Source], capped
+		episodes[row].Summary = text
+		partial.Output, partial.Done = control.Judge(episodes[row]), done
+		partial.Output.SourceCut, partial.Output.Capped = plan.Sources[plan.Rows[row].Source].Cut, capped
+		partial.Output.Warnings = warnings[row]
 		w.outputs[partial.Item][partial.Request] = partial.Output
 		if w.Partial != nil {
 			w.Partial(partial)
@@ -134,6 +138,6 @@ func (w *summarizing) writeBatch(ctx context.Context, s *tensor.Scope, writer de
 	if w.Partial != nil {
 		options.Partial = func(row int, text string) { show(row, text, false, false) }
 	}
-	_, err := writer.Write(ctx, s, writer.Policy.Encode(s, sources, 0), rows, options)
+	_, err := writer.Write(ctx, s, writer.Read(s, plan.Sources, 0), plan.Rows, options)
 	return err
 }

@@ -43,7 +43,7 @@ func TestSummariesAreTheSameAloneAndInAJob(t *testing.T) {
 		check(t, err)
 		for _, i := range []int{0, 1, batchDocuments + 1} {
 			item := job.Items[i]
-			if alone := summarize(t, e, "run", item.Document, item.Requests...); !reflect.DeepEqual(alone, outputs[i]) || done[[2]int{i, 0}] != alone[0] {
+			if alone := summarize(t, e, "run", item.Document, item.Requests...); !reflect.DeepEqual(alone, outputs[i]) || !reflect.DeepEqual(done[[2]int{i, 0}], alone[0]) {
 				t.Errorf("document %d: %+v alone, %+v in the job, %+v streamed", i, alone, outputs[i], done[[2]int{i, 0}])
 			}
 			if cut := outputs[i][0].SourceCut; cut != (i > 1) {

@@ -76,7 +76,7 @@ func (e *Engine) train(ctx context.Context, s *tensor.Scope, record *train.Recor
 	if data.hash != settings.Corpus.Hash {
 		return fmt.Errorf("the corpus has changed since run %s was created: restore it, or start a new run", record.Run.Name)
 	}
-	trainer.Train, trainer.Valid, trainer.Unlabelled = data.train, data.valid, data.unlabelled
+	trainer.Train, trainer.Valid, trainer.Unlabelled = data.train, data.validation(), data.unlabelled
 
 	base := resolved{Model: control.Model{Bins: settings.Length.Edges}, settings: settings, revision: trainer.State.BaseRevision}
 	if trainer.State.Step > 0 {

@@ -58,7 +58,7 @@ type Origin struct {
 type Policy struct {
 	policy.Policy
 	*nn.Weights
-	Tokenizer      *tokenizer.Tokenizer
+	nn.Leaning
 	Name, Revision string
 }
 
@@ -68,9 +68,10 @@ func LoadPolicy(ctx context.Context, s *tensor.Scope, origin Origin, additions p
 	if err != nil {
 		return nil, err
 	}
-	loaded := &Policy{Tokenizer: folder.words, Name: origin.Name, Revision: folder.Revision}
+	loaded := &Policy{Name: origin.Name, Revision: folder.Revision}
 	loaded.Weights, err = folder.load(s, func(l *nn.Loader) (err error) {
 		l.Additions = additions
+		loaded.Leaning = l.Leaning()
 		loaded.Policy, err = architectures[folder.architecture](l, folder.config, folder.words)
 		return err
 	})

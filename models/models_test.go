@@ -60,8 +60,8 @@ func logitRows(t *testing.T, s *tensor.Scope, model *models.Policy, decoder poli
 
 func logitsAfter(t *testing.T, s *tensor.Scope, model *models.Policy, inputs []policy.Input) []float32 {
 	t.Helper()
-	source, _ := model.Prompt("the ferry strike", 64)
-	decoder := model.Encode(s, []policy.Source{{Tokens: source}}, 0).Decoder(s, []policy.Row{{}})
+	source := model.Prompt("the ferry strike", nil, 64)
+	decoder := model.Encode(s, []policy.Source{source}, 0).Decoder(s, []policy.Row{{}})
 	return slices.Concat(logitRows(t, s, model, decoder, [][]policy.Input{inputs})...)
 }
 
@@ -83,11 +83,13 @@ func TestAdditionsStartAsNoChange(t *testing.T) {
 func TestPromptCutsTheDocumentAndKeepsItsCue(t *testing.T) {
 	eachArchitecture(t, func(t *testing.T, folder string) {
 		withPolicy(t, folder, policy.Additions{}, func(_ *tensor.Scope, model *models.Policy) {
-			limit := len(model.Tokenizer.Encode("the ferry"))
-			want, wholeIsCut := model.Prompt("the ferry", limit)
-			got, cut := model.Prompt("the ferry strike", limit)
-			if !slices.Equal(got, want) || !cut || wholeIsCut {
-				t.Errorf("got %v (cut: %v), want %v (cut: %v)", got, cut, want, wholeIsCut)
+			whole := model.Prompt("the ferry", nil, 64)
+			limit := len(whole.Vocabulary.Target("the ferry"))
+			for model.Prompt("the ferry", nil, limit).Cut {
+				limit++
+			}
+			if got := model.Prompt("the ferry strike", nil, limit); !slices.Equal(got.Tokens, whole.Tokens) || !got.Cut || whole.Cut {
+				t.Errorf("got %+v, want %+v, cut", got, whole)
 			}
 		})
 	})

@@ -11,6 +11,7 @@ import (
 
 	"reins/models"
 	"reins/models/hub/hubtest"
+	"reins/models/internal/nn"
 	"reins/models/policy"
 	"reins/models/tensor"
 )
@@ -67,12 +68,12 @@ func TestParityWithTransformers(t *testing.T) {
 // comparePrompt returns the part of the recorded source that is not the decoder's first input.
 func comparePrompt(t *testing.T, model *models.Policy, c recorded) []int {
 	source := c.Source
-	if last := len(source) - 1; source[last] == model.Start(0)[0].Token {
+	if last := len(source) - 1; source[last] == model.Start()[0].Token {
 		source = source[:last]
 	}
 	// Where transformers has T5's unknown token, a prompt has the nearest known one.
-	unknown, hasUnknown := model.Tokenizer.ID("<unk>")
-	prompt, _ := model.Prompt(c.Text, 512)
+	unknown, hasUnknown := model.Prompt("", nil, 1).Vocabulary.(nn.Subwords).ID("<unk>")
+	prompt := model.Prompt(c.Text, nil, 512).Tokens
 	if !slices.EqualFunc(prompt, source, func(got, want int) bool { return (got == want) != (hasUnknown && want == unknown) }) {
 		t.Errorf("prompt %v, want %v", prompt, source)
 	}
@@ -82,7 +83,7 @@ func comparePrompt(t *testing.T, model *models.Policy, c recorded) []int {
 func compareAtOnce(t *testing.T, s *tensor.Scope, model *models.Policy, decoder policy.Decoder, cases []recorded) {
 	inputs := make([][]policy.Input, len(cases))
 	for i, c := range cases {
-		inputs[i] = append(model.Start(0), plainInputs(c.Greedy[:len(c.Greedy)-1]...)...)
+		inputs[i] = append(model.Start(), plainInputs(c.Greedy[:len(c.Greedy)-1]...)...)
 	}
 	logits := logitRows(t, s, model, decoder, inputs)
 	for _, c := range cases {
@@ -95,7 +96,7 @@ func compareAtOnce(t *testing.T, s *tensor.Scope, model *models.Policy, decoder 
 
 // compareStepByStep drops each row from the cache when its output ends.
 func compareStepByStep(t *testing.T, s *tensor.Scope, model *models.Policy, decoder policy.Decoder, live []recorded) {
-	inputs := slices.Repeat([][]policy.Input{model.Start(0)}, len(live))
+	inputs := slices.Repeat([][]policy.Input{model.Start()}, len(live))
 	for step := 0; ; step++ {
 		logits := logitRows(t, s, model, decoder, inputs)
 		before := live

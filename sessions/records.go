@@ -37,6 +37,8 @@ type Event struct {
 	Costs  map[string]float64 `json:"costs,omitempty"`
 	// Lambdas are the multipliers after this update.
 	Lambdas map[string]float64 `json:"lambdas,omitempty"`
+	// Thresholds replace those of the settings from this event on.
+	Thresholds map[string]float64 `json:"thresholds,omitempty"`
 	// BinPercent is the share of the outputs that met their request.
 	BinPercent   *float64 `json:"bin_percent,omitempty"`
 	GradientNorm float64  `json:"gradient_norm,omitempty"`
@@ -53,15 +55,20 @@ type Sample struct {
 	// Validation is true for an output decoded in a check, false for one drawn for an update.
 	Validation bool   `json:"validation,omitempty"`
 	DocumentID string `json:"document_id"`
-	// AskedBin or AskedWords is the request.
-	AskedBin   int                `json:"asked_bin,omitempty"`
-	AskedWords int                `json:"asked_words,omitempty"`
-	Summary    string             `json:"summary"`
-	Words      int                `json:"words"`
-	Met        bool               `json:"met"`
-	Reward     float64            `json:"reward"`
-	Costs      map[string]float64 `json:"costs"`
-	Advantage  float64            `json:"advantage"`
+	// The fields named Asked are the request.
+	AskedBin             int      `json:"asked_bin,omitempty"`
+	AskedWords           int      `json:"asked_words,omitempty"`
+	AskedEntities        []string `json:"asked_entities,omitempty"`
+	AskedAbstractiveness int      `json:"asked_abstractiveness,omitempty"`
+	// Missing lists the entities that were asked for and not named, and Abstractiveness is the bin reached.
+	Missing         []string           `json:"missing,omitempty"`
+	Abstractiveness int                `json:"abstractiveness,omitempty"`
+	Summary         string             `json:"summary"`
+	Words           int                `json:"words"`
+	Met             bool               `json:"met"`
+	Reward          float64            `json:"reward"`
+	Costs           map[string]float64 `json:"costs"`
+	Advantage       float64            `json:"advantage"`
 }
 
 // State is where a run stands.
@@ -135,6 +142,8 @@ type Checkpoint struct {
 	// BaseRevision is the commit of the base model; a local folder has none.
 	BaseRevision string                `json:"base_revision,omitempty"`
 	Multipliers  map[string]Multiplier `json:"multipliers,omitempty"`
+	// Thresholds replace those of the settings.
+	Thresholds map[string]float64 `json:"thresholds,omitempty"`
 	// Kept is the run's choice up to this step; it is nil before the first validation.
 	Kept *Kept `json:"kept,omitempty"`
 }

@@ -10,7 +10,7 @@ const Format = 1
 type Settings struct {
 	Format int    `toml:"format" json:"format"`
 	Name   string `toml:"name" json:"name"`
-	// Model is the base model: a hub name or an absolute folder.
+	// Model is the base model: a hub name, an absolute folder, or "pointer".
 	Model string `toml:"model" json:"model"`
 	// Recipe is "quick" or "paper". It names where the defaults came from.
 	Recipe   string   `toml:"recipe" json:"recipe"`
@@ -19,16 +19,19 @@ type Settings struct {
 	// Minutes is the time for both phases. At 0, their Steps are counted instead.
 	Minutes float64 `toml:"minutes" json:"minutes"`
 
-	Corpus      Corpus       `toml:"corpus" json:"corpus"`
-	Length      Length       `toml:"length" json:"length"`
-	Reward      Reward       `toml:"reward" json:"reward"`
-	ML          ML           `toml:"ml" json:"ml"`
-	CMDP        CMDP         `toml:"cmdp" json:"cmdp"`
-	Multipliers Multipliers  `toml:"multipliers" json:"multipliers"`
-	Constraints []Constraint `toml:"constraints" json:"constraints"`
-	Adapter     Adapter      `toml:"adapter" json:"adapter"`
-	Validation  Validation   `toml:"validation" json:"validation"`
-	Decoding    Decoding     `toml:"decoding" json:"decoding"`
+	Corpus          Corpus          `toml:"corpus" json:"corpus"`
+	Length          Length          `toml:"length" json:"length"`
+	Entity          Entity          `toml:"entity,omitempty" json:"entity,omitzero"`
+	Abstractiveness Abstractiveness `toml:"abstractiveness,omitempty" json:"abstractiveness,omitzero"`
+	Pointer         Pointer         `toml:"pointer,omitempty" json:"pointer,omitzero"`
+	Reward          Reward          `toml:"reward" json:"reward"`
+	ML              ML              `toml:"ml" json:"ml"`
+	CMDP            CMDP            `toml:"cmdp" json:"cmdp"`
+	Multipliers     Multipliers     `toml:"multipliers" json:"multipliers"`
+	Constraints     []Constraint    `toml:"constraints" json:"constraints"`
+	Adapter         Adapter         `toml:"adapter" json:"adapter"`
+	Validation      Validation      `toml:"validation" json:"validation"`
+	Decoding        Decoding        `toml:"decoding" json:"decoding"`
 }
 
 // Corpus says what a run learns from.
@@ -51,6 +54,33 @@ type Length struct {
 	Edges []int `toml:"edges" json:"edges"`
 	// Signal is how the model is told: "countdown" or "token".
 	Signal string `toml:"signal" json:"signal"`
+}
+
+// Entity sets up entity control.
+type Entity struct {
+	// Signal is how the model is told: "cues" at every step, or a "prefix" to the document.
+	Signal string `toml:"signal" json:"signal"`
+	// Tagger and Answerer are hub names or folders. An empty Answerer is filled
+	// in when the run is created, with the tuned one if there is one.
+	Tagger   string `toml:"tagger" json:"tagger"`
+	Answerer string `toml:"answerer" json:"answerer"`
+	// Deep is the share of requests made for the names of some two sentences of the document, not the reference's.
+	Deep float64 `toml:"deep" json:"deep"`
+}
+
+// Abstractiveness sets up abstractiveness control.
+type Abstractiveness struct {
+	// Signal is how the model is told: "cues" at every step, or one "token".
+	Signal string `toml:"signal" json:"signal"`
+}
+
+// Pointer sizes the pointer-generator, where that is the model.
+type Pointer struct {
+	// Vocabulary is the number of the corpus's most common words that it can write without copying.
+	Vocabulary int `toml:"vocabulary" json:"vocabulary"`
+	Embedding  int `toml:"embedding" json:"embedding"`
+	// Hidden is the decoder's width. Each direction of the encoder has half of it.
+	Hidden int `toml:"hidden" json:"hidden"`
 }
 
 // Reward says what CMDP training maximises.
@@ -126,6 +156,9 @@ type Constraint struct {
 	// Scale has the multiplier rule treat the cost as that many times its size, so
 	// that one rate and cap suit costs of different sizes. 0 is the same as 1.
 	Scale float64 `toml:"scale,omitempty" json:"scale,omitempty"`
+	// Improve, if above 0, eases a threshold that is out of reach: to this far below
+	// the validation cost at the end of likelihood training.
+	Improve float64 `toml:"improve,omitempty" json:"improve,omitempty"`
 }
 
 // Unit is the λ of this constraint that one unit of Multipliers.Initial or Cap stands for.

@@ -94,7 +94,7 @@ func TestLengthsAreReadAsTyped(t *testing.T) {
 			d.typeIn(c.typed)
 			d.press("enter")
 			d.sees(c.refusal)
-			if got := d.engine.lastJob().Items[0].Requests; c.want != nil && !slices.Equal(got, c.want) {
+			if got := d.engine.lastJob().Items[0].Requests; c.want != nil && !slices.EqualFunc(got, c.want, control.Request.Equal) {
 				d.Errorf("%q asked for %v", c.typed, got)
 			}
 			d.press("esc")

@@ -86,7 +86,7 @@ func (e *fakeEngine) Summarize(ctx context.Context, job control.Job) ([][]contro
 		if request.Length == 7 {
 			count = 61
 		}
-		outputs = append(outputs, control.PaperBins().Judge(request, strings.Join(words[:count-1], " ")+" END."))
+		outputs = append(outputs, control.Judge(control.Episode{Bins: control.PaperBins(), Request: request, Summary: strings.Join(words[:count-1], " ") + " END."}))
 		partial := control.Partial{Request: i, Output: outputs[i], Done: i == 0}
 		if i > 0 {
 			partial.Output = control.Output{Summary: strings.Join(words[:5], " ")}
@@ -114,7 +114,7 @@ func (e *fakeEngine) hold(ctx context.Context, gate chan struct{}) error {
 
 func (e *fakeEngine) lastJob() control.Job { return e.jobs[len(e.jobs)-1] }
 
-func (e *fakeEngine) Defaults(model, recipe string) (sessions.Settings, error) {
+func (e *fakeEngine) Defaults(model, recipe string, _ ...string) (sessions.Settings, error) {
 	s := sessions.Settings{
 		Model: model, Recipe: recipe, Seed: 7, Minutes: 15,
 		Length:      sessions.Length{Bins: "fit", Signal: "countdown", Edges: control.PaperBins()},

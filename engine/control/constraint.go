@@ -11,6 +11,9 @@ type Episode struct {
 	Bins       Bins
 	// Tokenized says that whitespace already separates the texts' tokens.
 	Tokenized bool
+	// Questions are about the requested entities. Ask finds their Answers in the summary.
+	Questions []Question
+	Answers   []string
 }
 
 // Cost is how badly a summary breaks a constraint.
@@ -20,6 +23,9 @@ type Cost struct {
 	// that caused it, counted from 0. The index after the last word stands for
 	// the decision to stop.
 	Words []int
+	// Moot is true where the constraint has nothing to judge, such as a part of
+	// the request that was left out. Means leave such a cost out.
+	Moot bool
 }
 
 // Constraint asks that the mean of a cost stay at or below a threshold.
@@ -29,41 +35,30 @@ type Constraint struct {
 	Cost      func(Episode) Cost
 }
 
+// The names of the built-in constraints. Those of the bin distances are Length and Abstractiveness.
+const (
+	Trigram          = "trigram"
+	Ending           = "ending"
+	QA               = "qa"
+	Appear           = "appear"
+	EntityRepetition = "entity-repeat"
+	Conjunction      = "conjunction"
+	UnsupportedWords = "unsupported"
+)
+
 // Constraints returns the built-in constraints, with the quick recipe's thresholds.
 func Constraints() []Constraint {
 	return []Constraint{
-		{Name: "length", Threshold: 0.002, Cost: binDistance},
-		{Name: "trigram", Threshold: 0.01, Cost: trigramRepetition},
-		{Name: "ending", Threshold: 0.05, Cost: brokenEnding},
+		{Name: Length, Threshold: 0.002, Cost: binDistance},
+		{Name: Trigram, Threshold: 0.01, Cost: trigramRepetition},
+		{Name: Ending, Threshold: 0.05, Cost: brokenEnding},
+		{Name: QA, Threshold: -0.9, Cost: negativeQA},
+		{Name: Appear, Threshold: 0.03, Cost: absentEntities},
+		{Name: EntityRepetition, Threshold: 0.01, Cost: entityRepetition},
+		{Name: Abstractiveness, Threshold: 0.05, Cost: densityDistance},
+		{Name: Conjunction, Threshold: 0.05, Cost: conjunction},
+		{Name: UnsupportedWords, Threshold: 0.1, Cost: unsupportedWords},
 	}
-}
-
-// binDistance is |bin reached − bin asked| / 10. A requested count has no bin,
-// so each started five words outside its window count as one.
-func binDistance(e Episode) Cost {
-	if !e.Request.AsksLength() {
-		return Cost{}
-	}
-	words := metrics.WordCount(e.Summary)
-	window := e.Bins.Window(e.Request)
-	miss := window.Miss(words)
-	distance := abs(e.Bins.Of(words) - e.Request.Length)
-	if e.Request.Words != 0 {
-		distance = min((abs(miss)+4)/5, 9)
-	}
-	if distance == 0 {
-		return Cost{}
-	}
-	cost := Cost{Value: float64(distance) / 10}
-	if miss < 0 {
-		cost.Words = wordRange(words-1, words)
-	} else if e.Tokenized {
-		// The final stop is a word too, and is not at fault: the word that took its place is.
-		cost.Words = wordRange(window.Max-1, words-2)
-	} else {
-		cost.Words = wordRange(window.Max, words-1)
-	}
-	return cost
 }
 
 // trigramRepetition is the share of trigrams that occurred before, or 1 for a

@@ -64,15 +64,21 @@ type Model struct {
 
 // Accepts returns a *RequestError if the model cannot take the request.
 func (m Model) Accepts(request Request, decoding Decoding) error {
-	if err := m.Bins.Check(request); err != nil {
-		return err
+	for _, c := range controls {
+		if err := c.check(m.Bins, request); err != nil {
+			return err
+		}
+		if !c.asked(request) || slices.Contains(m.Controls, c.name) || c.name == Length && decoding.Strict {
+			continue
+		}
+		has, remedy := "no controls", "train a run"
+		if len(m.Controls) > 0 {
+			has = "only " + strings.Join(m.Controls, ", ")
+		}
+		if c.name == Length {
+			remedy += ", or force the length with strict decoding"
+		}
+		return refuse("%s was not trained for %s control (it has %s); %s", m.Name, c.name, has, remedy)
 	}
-	if !request.AsksLength() || decoding.Strict || slices.Contains(m.Controls, Length) {
-		return nil
-	}
-	has := "no controls"
-	if len(m.Controls) > 0 {
-		has = "only " + strings.Join(m.Controls, ", ")
-	}
-	return refuse("%s was not trained for length control (it has %s); train a run, or force the length with strict decoding", m.Name, has)
+	return nil
 }

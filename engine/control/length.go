@@ -17,6 +17,17 @@ const (
 	Unbounded = math.MaxInt32
 )
 
+var lengthControl = control{
+	name:  Length,
+	asked: Request.AsksLength,
+	check: Bins.Check,
+	label: func(e Episode, r *Request) { r.Length = e.Bins.Label(e.Summary).Length },
+	measure: func(e Episode, o *Output) {
+		o.Bin, o.Miss = e.Bins.Of(o.Words), e.Bins.Window(e.Request).Miss(o.Words)
+	},
+	met: func(o Output) bool { return o.Miss == 0 },
+}
+
 // Bins holds the most words of each length bin but the last, which has no limit.
 type Bins []int
 
@@ -54,7 +65,7 @@ func (b Bins) Label(reference string) Request {
 	return Request{Length: b.Of(metrics.WordCount(reference))}
 }
 
-// Check returns a *RequestError if the request cannot be met by any summary.
+// Check returns a *RequestError if the request's length cannot be met by any summary.
 func (b Bins) Check(r Request) error {
 	switch {
 	case r.Length != 0 && r.Words != 0:
@@ -82,11 +93,32 @@ func (b Bins) Window(r Request) Window {
 	return window
 }
 
-// Judge measures a summary against its request.
-func (b Bins) Judge(r Request, summary string) Output {
-	words := metrics.WordCount(summary)
-	miss := b.Window(r).Miss(words)
-	return Output{Request: r, Summary: summary, Words: words, Met: miss == 0, Bin: b.Of(words), Miss: miss}
+// binDistance is |bin reached − bin asked| / 10. A requested count has no bin,
+// so each started five words outside its window count as one.
+func binDistance(e Episode) Cost {
+	if !e.Request.AsksLength() {
+		return Cost{Moot: true}
+	}
+	words := metrics.WordCount(e.Summary)
+	window := e.Bins.Window(e.Request)
+	miss := window.Miss(words)
+	distance := abs(e.Bins.Of(words) - e.Request.Length)
+	if e.Request.Words != 0 {
+		distance = min((abs(miss)+4)/5, 9)
+	}
+	if distance == 0 {
+		return Cost{}
+	}
+	cost := Cost{Value: float64(distance) / 10}
+	if miss < 0 {
+		cost.Words = wordRange(words-1, words)
+	} else if e.Tokenized {
+		// The final stop is a word too, and is not at fault: the word that took its place is.
+		cost.Words = wordRange(window.Max-1, words-2)
+	} else {
+		cost.Words = wordRange(window.Max, words-1)
+	}
+	return cost
 }
 
 // Window is an inclusive range of word counts.

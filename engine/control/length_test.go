@@ -53,7 +53,8 @@ func TestJudge(t *testing.T) {
 		{Request: Request{Words: 1}, Bin: 1, Miss: -1},
 		{Bin: 1, Miss: -1},
 	} {
-		if got := (Bins{2, 4}).Judge(want.Request, want.Summary); got != want {
+		got := Judge(Episode{Bins: Bins{2, 4}, Request: want.Request, Summary: want.Summary})
+		if got.Words != want.Words || got.Bin != want.Bin || got.Miss != want.Miss || got.Met != want.Met {
 			t.Errorf("got %+v, want %+v", got, want)
 		}
 	}

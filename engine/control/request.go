@@ -1,32 +1,54 @@
 // Package control says what can be asked of a summary and judges whether it
-// was given: requests, length bins, costs and constraints. It also holds the
-// plain types that pass between the engine and its callers, and needs no cgo.
+// was given: requests, labels, costs and constraints. It also holds the plain
+// types that pass between the engine and its callers, and needs no cgo.
 package control
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
 
-// Length is the name of the length control.
-const Length = "length"
-
-// Request is what a summary is asked to be. The zero Request asks for nothing.
+// Request is what a summary is asked to be. Each part is optional, and the zero
+// Request asks for nothing.
 type Request struct {
 	// Length is a bin, counted from 1.
 	Length int `json:"length,omitempty"`
 	// Words is a count, which is met within two words.
 	Words int `json:"words,omitempty"`
+	// Entities are names that the summary should cover.
+	Entities []string `json:"entities,omitempty"`
+	// Abstractiveness is a bin, from 1 (most copied) to 3.
+	Abstractiveness int `json:"abstractiveness,omitempty"`
 }
 
 // AsksLength reports whether the request names a bin or a count.
 func (r Request) AsksLength() bool { return r.Length != 0 || r.Words != 0 }
 
+// Equal reports whether two requests ask for the same.
+func (r Request) Equal(other Request) bool {
+	return r.Length == other.Length && r.Words == other.Words &&
+		r.Abstractiveness == other.Abstractiveness && slices.Equal(r.Entities, other.Entities)
+}
+
 func (r Request) String() string {
+	var parts []string
 	switch {
 	case r.Length != 0:
-		return fmt.Sprintf("bin %d", r.Length)
+		parts = append(parts, fmt.Sprintf("bin %d", r.Length))
 	case r.Words != 0:
-		return fmt.Sprintf("%d words", r.Words)
+		parts = append(parts, fmt.Sprintf("%d words", r.Words))
 	}
-	return "no request"
+	if r.Abstractiveness != 0 {
+		parts = append(parts, fmt.Sprintf("abstractiveness %d", r.Abstractiveness))
+	}
+	if len(r.Entities) > 0 {
+		parts = append(parts, strings.Join(r.Entities, "; "))
+	}
+	if len(parts) == 0 {
+		return "no request"
+	}
+	return strings.Join(parts, " · ")
 }
 
 // Output is a summary beside what was asked of it.
@@ -34,16 +56,25 @@ type Output struct {
 	Request Request `json:"request"`
 	Summary string  `json:"summary"`
 	Words   int     `json:"words"`
-	// Met is never true of an empty summary.
+	// Met is true when every part of the request is. It is never true of an empty summary.
 	Met bool `json:"met"`
 	// Bin is the length bin reached.
 	Bin int `json:"bin"`
 	// Miss is how many words too long (positive) or too short (negative) the summary is.
 	Miss int `json:"miss"`
+	// Missing lists the requested entities that the summary does not name.
+	Missing []string `json:"missing,omitempty"`
+	// Density is that of the copied fragments, and Abstractiveness its bin, or 0 for an empty summary.
+	Density         float64 `json:"density"`
+	Abstractiveness int     `json:"abstractiveness"`
+	// Unsupported lists the summary's names and numbers that the document lacks.
+	Unsupported []string `json:"unsupported,omitempty"`
 	// Capped is true when the limit on tokens ended the summary, not the model.
 	Capped bool `json:"capped,omitempty"`
 	// SourceCut is true when the model read only the start of the document.
 	SourceCut bool `json:"source_cut,omitempty"`
+	// Warnings say why the request may be out of the model's reach.
+	Warnings []string `json:"warnings,omitempty"`
 }
 
 // RequestError is a request that makes no sense, or that a model cannot take.

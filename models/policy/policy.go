@@ -7,14 +7,11 @@ import "reins/models/tensor"
 
 // Policy is a network that writes summaries.
 type Policy interface {
-	// Prompt returns the source tokens for a document, of which at most limit
-	// tokens are read, and whether it was cut.
-	Prompt(document string, limit int) (tokens []int, cut bool)
-	// Target returns the tokens of a summary, without the end token.
-	Target(summary string) []int
-	// Start returns the inputs that come before a summary's first token, as many
-	// for one bin as for another. They carry its control token, unless bin is 0.
-	Start(bin int) []Input
+	// Prompt returns the source for a document, of which at most limit tokens are
+	// read. Any names go before it, as the paper's prefix.
+	Prompt(document string, names []string, limit int) Source
+	// Start returns the inputs that come before a summary's first token. The first takes any control token.
+	Start() []Input
 	// End is the token that ends a summary.
 	End() int
 	// Fits returns an error if the network has too few positions for such lengths.
@@ -32,9 +29,34 @@ type Policy interface {
 // Source is what a policy reads.
 type Source struct {
 	Tokens []int
+	// Cut is true when the document went on.
+	Cut bool
+	// Vocabulary is what its summaries are written in. A copying network adds the source's own words.
+	Vocabulary Vocabulary
 	// Seed decides its dropout.
 	Seed uint64
 }
+
+// Vocabulary turns summaries into tokens and back.
+type Vocabulary interface {
+	// Target returns the tokens of a summary, without the end token.
+	Target(summary string) []int
+	// Piece returns what a token adds to a text, which is nothing for one that it lacks.
+	Piece(token int) string
+	Decode(tokens []int) string
+}
+
+// Tokens that are read but never predicted.
+const (
+	// NameBreak parts the names of a prefix, and NamesEnd closes it.
+	NameBreak = -1 - iota
+	NamesEnd
+	// Unknown is a word of a target that the policy has no way to write.
+	Unknown
+)
+
+// DensityBins is the number of abstractiveness bins.
+const DensityBins = 3
 
 // Encoding is a set of sources that have been read. It lasts as long as its scope.
 type Encoding interface {
@@ -61,28 +83,16 @@ type Decoder interface {
 	Keep(s *tensor.Scope, rows []int)
 }
 
-// Input is a token with the row's conditioning at that point.
-type Input struct {
-	Token int
-	// Bin, unless it is 0, makes this the control token of that length bin.
-	Bin       int
-	Countdown Countdown
-}
-
-// Countdown is the number of words left to each edge of the lengths asked for.
-// Either may be negative. The zero Countdown asks for nothing.
-type Countdown struct {
-	On           bool
-	ToMin, ToMax int
-}
-
 // Additions are the weights that a run adds to a pretrained network.
 type Additions struct {
 	// AdapterRank is 0 for no adapter.
 	AdapterRank int
 	// Bins is the number of length control tokens.
-	Bins      int
-	Countdown bool
-	// Seed decides the adapter's first values.
+	Bins int
+	// DensityTokens are the abstractiveness control tokens, and Prefix those around a list of names.
+	DensityTokens, Prefix bool
+	// Countdown, Coverage and Copying are the cues that the network is given.
+	Countdown, Coverage, Copying bool
+	// Seed decides their first values.
 	Seed uint64
 }

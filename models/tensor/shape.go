@@ -46,6 +46,13 @@ func (s *Scope) Pick(x, columns *Tensor) *Tensor {
 	return s.Reshape(picked, -1)
 }
 
+// AddAt returns x with values added to the listed entries of a dimension, which may repeat.
+func (s *Scope) AddAt(x *Tensor, dim int, indices, values *Tensor) *Tensor {
+	return s.apply(func(out *libtch.Ctensor) {
+		libtch.AtgIndexAdd(out, x.handle, int64(dim), indices.handle, values.handle)
+	}, x, indices, values)
+}
+
 // Cat joins tensors along a dimension.
 func (s *Scope) Cat(dim int, parts ...*Tensor) *Tensor {
 	switch len(parts) {

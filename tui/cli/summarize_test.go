@@ -40,7 +40,7 @@ func TestSummariesArePrintedInOrderAsTheyFinish(t *testing.T) {
 	a := &app{console: newConsole(nil, &out, nil)}
 	printer := newSummaryPrinter(a, control.Model{Bins: bins}, control.Decoding{}, []corpus.Document{{ID: "a"}, {ID: "b\nc"}, {ID: "d"}}, 1)
 	finish := func(item, bin int, summary string) {
-		printer.partial(control.Partial{Item: item, Output: bins.Judge(control.Request{Length: bin}, summary), Done: true})
+		printer.partial(control.Partial{Item: item, Output: control.Judge(control.Episode{Bins: bins, Request: control.Request{Length: bin}, Summary: summary}), Done: true})
 	}
 
 	finish(1, 2, "Too \x1b[1mshort.")

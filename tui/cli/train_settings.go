@@ -47,7 +47,7 @@ func newSettingsFlags() *settingsFlags {
 }
 
 // settings lays the config file over the defaults, and the flags over both.
-func (f *settingsFlags) settings(defaultsFor func(model, recipe string) (sessions.Settings, error)) (sessions.Settings, error) {
+func (f *settingsFlags) settings(defaultsFor func(model, recipe string, controls ...string) (sessions.Settings, error)) (sessions.Settings, error) {
 	if err := f.checkBudget(); err != nil {
 		return sessions.Settings{}, err
 	}

@@ -54,7 +54,7 @@ func TestAProgramsOwnConstraintIsTrained(t *testing.T) {
 }
 
 func TestSettingsComeFromDefaultsThenConfigThenFlags(t *testing.T) {
-	defaults := func(model, recipe string) (sessions.Settings, error) {
+	defaults := func(model, recipe string, controls ...string) (sessions.Settings, error) {
 		s := sessions.Settings{Name: "demo", Model: "hub/" + cmp.Or(model, "usual"), Recipe: cmp.Or(recipe, "quick"), Minutes: 10}
 		s.ML.Phase = sessions.Phase{Steps: 100, Batch: 8, MicroBatch: 4}
 		s.CMDP.Phase = s.ML.Phase

@@ -17,8 +17,8 @@ import (
 // endless is the engine with a recipe that reaches CMDP at once and stays there until stopped.
 type endless struct{ *engine.Engine }
 
-func (e endless) Defaults(model, recipe string) (sessions.Settings, error) {
-	s, err := e.Engine.Defaults(model, recipe)
+func (e endless) Defaults(model, recipe string, controls ...string) (sessions.Settings, error) {
+	s, err := e.Engine.Defaults(model, recipe, controls...)
 	s.Minutes, s.ML.Steps, s.CMDP.Steps = 0, 2, 1_000_000
 	s.Corpus.SourceTokens, s.Corpus.TargetTokens, s.Decoding.MaxTokens = 48, 24, 24
 	s.CMDP.Batch, s.CMDP.MicroBatch, s.Validation.Documents = 1, 1, 2

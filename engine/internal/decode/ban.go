@@ -33,21 +33,22 @@ func (s *search) ban(scope *tensor.Scope, logits *tensor.Tensor) *tensor.Tensor 
 
 // outsideWindow lists the tokens that would end a summary too early, or begin a word too many.
 func (s *search) outsideWindow(h hypothesis, vocabulary int) []int {
-	window := s.Bins.Window(s.rows[h.row].Request)
+	source := s.guides[h.row].source
+	window := s.Bins.Window(s.guides[h.row].request)
 	if h.written.words < window.Min {
 		return []int{s.Policy.End()}
 	}
 	if h.written.words < window.Max {
 		return nil
 	}
-	if s.wordBreaks == nil {
+	if source.wordBreaks == nil {
 		for token := range vocabulary {
-			if strings.ContainsFunc(s.Vocabulary.Piece(token), unicode.IsSpace) {
-				s.wordBreaks = append(s.wordBreaks, token)
+			if strings.ContainsFunc(source.Vocabulary.Piece(token), unicode.IsSpace) {
+				source.wordBreaks = append(source.wordBreaks, token)
 			}
 		}
 	}
-	return s.wordBreaks
+	return source.wordBreaks
 }
 
 // repeatingTrigram lists the tokens that have followed the last two before.

@@ -25,26 +25,29 @@ type bench struct {
 	t        *testing.T
 	s        *tensor.Scope
 	model    *models.Policy
-	sources  []policy.Source
-	encoding policy.Encoding
+	sources  []*Source
+	encoding Reading
 }
 
 // eachBench tests both architectures under both signals, with added weights that have an effect.
 func eachBench(t *testing.T, test func(*testing.T, *bench)) {
 	for architecture, folder := range map[string]string{"t5": modeltest.T5(t), "gpt2": modeltest.GPT2(t)} {
-		for signal, additions := range map[Signal]policy.Additions{Countdown: {AdapterRank: 2, Countdown: true}, Token: {AdapterRank: 2, Bins: 3}} {
-			t.Run(architecture+"/"+string(signal), func(t *testing.T) {
+		for _, signals := range []Signals{{Countdown, Cues, Cues}, {Token, Prefix, Token}} {
+			bins := control.Bins{2, 4}
+			additions := signals.Additions(bins)
+			additions.AdapterRank = 2
+			t.Run(architecture+"/"+string(signals.Length), func(t *testing.T) {
 				check(t, tensor.Run(tensor.Device{Threads: 1}, func(s *tensor.Scope) error {
 					model, err := models.LoadPolicy(t.Context(), s, models.Origin{Name: folder}, additions)
 					check(t, err)
 					defer model.Free()
 					randomise(s, model.Get(slices.Concat(model.Under(models.AdapterWeights), model.Under(models.ControlWeights))))
-					b := &bench{Writer: Writer{Policy: model.Policy, Vocabulary: model.Tokenizer, Bins: control.Bins{2, 4}, Signal: signal}, t: t, s: s, model: model}
+					writer := Writer{Policy: model.Policy, Lean: model.Lean, Bins: bins, Signals: signals, SourceTokens: 64}
+					var plan Plan
 					for i, document := range []string{"the ferry crews said the strike was for pay", "a mill"} {
-						tokens, _ := model.Prompt(document, 64)
-						b.sources = append(b.sources, policy.Source{Tokens: tokens, Seed: uint64(i)})
+						writer.Add(&plan, document, control.Request{Entities: []string{"ferry crews"}}, uint64(i))
 					}
-					b.encoding = model.Encode(s, b.sources, 0)
+					b := &bench{Writer: writer, t: t, s: s, model: model, sources: plan.Sources, encoding: writer.Read(s, plan.Sources, 0)}
 					test(t, b)
 					return nil
 				}))
@@ -87,20 +90,30 @@ func (n narrowed) Logits(s *tensor.Scope, states *tensor.Tensor) *tensor.Tensor 
 	return s.Add(s.Narrow(n.Policy.Logits(s, states), 1, 0, len(pieces)), s.FromFloats(bias, len(bias)))
 }
 
-func (narrowed) End() int               { return 0 }
-func (narrowed) Piece(token int) string { return pieces[token] }
+func (narrowed) End() int            { return 0 }
+func (narrowed) Target(string) []int { return []int{1, 2, 4, 1} }
+
+func (narrowed) Piece(token int) string {
+	if token < 0 || token >= len(pieces) {
+		return ""
+	}
+	return pieces[token]
+}
 
 func (narrowed) Decode(tokens []int) string {
 	var text strings.Builder
 	for _, token := range tokens {
-		text.WriteString(pieces[token])
+		text.WriteString(narrowed{}.Piece(token))
 	}
 	return text.String()
 }
 
 func (b *bench) narrow(endBias float32) {
 	n := narrowed{b.model.Policy, endBias}
-	b.Policy, b.Vocabulary = n, n
+	b.Policy = n
+	for _, source := range b.sources {
+		*source = Source{Source: policy.Source{Tokens: source.Tokens, Vocabulary: n}, document: "ab c a"}
+	}
 }
 
 func (b *bench) write(rows []Row, options Options) []Result {
@@ -133,7 +146,10 @@ func sum(values []float32) (total float64) {
 func near(a, b float64) bool { return math.Abs(a-b) <= rounding }
 
 func mixedRows() (rows []Row) {
-	for i, request := range []control.Request{{Length: 1}, {Length: 3}, {Words: 4}, {}, {Length: 2}, {Words: 1}} {
+	for i, request := range []control.Request{
+		{Length: 1, Abstractiveness: 3}, {Length: 3, Entities: []string{"ferry crews", "c"}}, {Words: 4}, {},
+		{Length: 2, Entities: []string{"pay"}, Abstractiveness: 2}, {Words: 1},
+	} {
 		rows = append(rows, Row{Row: policy.Row{Source: i / 2 % 2, Seed: uint64(i)}, Request: request})
 	}
 	return rows
@@ -142,7 +158,7 @@ func mixedRows() (rows []Row) {
 func TestRescoringGivesTheLogProbabilitiesDrawnWith(t *testing.T) {
 	eachBench(t, func(t *testing.T, b *bench) {
 		rescore := func(options Options, dropout float64) {
-			b.encoding = b.Policy.Encode(b.s, b.sources, dropout)
+			b.encoding = b.Read(b.s, b.sources, dropout)
 			results := b.write(mixedRows(), options)
 			var summaries [][]int
 			for _, result := range results {
@@ -166,9 +182,9 @@ func TestRequestsSourcesAndDropoutReachTheScores(t *testing.T) {
 	eachBench(t, func(t *testing.T, b *bench) {
 		short, long := control.Request{Length: 1}, control.Request{Length: 3}
 		rows := []Row{{Request: short}, {Row: policy.Row{Seed: 1}, Request: short}, {Request: long}, {Row: policy.Row{Source: 1}, Request: short}}
-		summaries := slices.Repeat([][]int{b.Policy.Target("the town")}, len(rows))
+		summaries := slices.Repeat([][]int{b.sources[0].Vocabulary.Target("the town")}, len(rows))
 		for dropout, want := range map[float64][]bool{0: {true, true, false, false}, 0.2: {true, false, false, false}} {
-			b.encoding = b.Policy.Encode(b.s, b.sources, dropout)
+			b.encoding = b.Read(b.s, b.sources, dropout)
 			scores := b.score(rows, summaries, 1)
 			for i := range rows {
 				if near(sum(scores[i]), sum(scores[0])) != want[i] {
@@ -186,7 +202,7 @@ func TestARowIsWrittenTheSameAloneAndInABatch(t *testing.T) {
 			together := b.write(mixedRows(), options)
 			for i, row := range mixedRows() {
 				alone := *b
-				alone.encoding = b.Policy.Encode(b.s, b.sources[row.Source:row.Source+1], 0)
+				alone.encoding = b.Read(b.s, b.sources[row.Source:row.Source+1], 0)
 				row.Source = 0
 				got := alone.write([]Row{row}, options)[0]
 				if !slices.Equal(got.Tokens, together[i].Tokens) || !near(got.LogProbability, together[i].LogProbability) {
@@ -199,8 +215,8 @@ func TestARowIsWrittenTheSameAloneAndInABatch(t *testing.T) {
 
 func TestLaterTokensAndPaddingChangeNoEarlierScore(t *testing.T) {
 	eachBench(t, func(t *testing.T, b *bench) {
-		start := b.Policy.Target("the town")
-		summaries := [][]int{start, b.Policy.Target("the town school was new"), b.Policy.Target("the town mill")}
+		start := b.sources[0].Vocabulary.Target("the town")
+		summaries := [][]int{start, b.sources[0].Vocabulary.Target("the town school was new"), b.sources[0].Vocabulary.Target("the town mill")}
 		rows := slices.Repeat([]Row{{Request: control.Request{Length: 2}}}, len(summaries))
 		want := b.score(rows[:1], summaries[:1], 1)[0]
 		for i, scores := range b.score(rows, summaries, 1) {
@@ -299,8 +315,8 @@ func TestStrictDecodingMeetsTheRequest(t *testing.T) {
 			ended := 0
 			for _, options := range []Options{{MaxTokens: 20, Strict: true, Beam: 2}, {MaxTokens: 20, Strict: true, Temperature: 3}} {
 				for i, result := range b.write(mixedRows(), options) {
-					output := b.Bins.Judge(mixedRows()[i].Request, result.Text)
-					if output.Miss > 0 || !output.Met && !result.Capped {
+					output := control.Judge(control.Episode{Bins: b.Bins, Request: mixedRows()[i].Request, Summary: result.Text})
+					if output.Miss > 0 || output.Miss < 0 && !result.Capped {
 						t.Errorf("%+v: %+v", options, output)
 					}
 					if !result.Capped {
@@ -376,9 +392,9 @@ func TestWritingEndsOnCancellationAndOnNaN(t *testing.T) {
 }
 
 func TestWordsAreCountedAsTheirPiecesArrive(t *testing.T) {
-	w := Writer{Policy: narrowed{}, Vocabulary: narrowed{}, Bins: control.Bins{2, 4}, Signal: Countdown}
+	w := Writer{Policy: narrowed{}, Bins: control.Bins{2, 4}, Signals: Signals{Length: Countdown}}
 	tokens := []int{3, 2, 2, 1, 3, 3, 2, 0} // " bb a  b", and the end
-	if got, want := w.WordOfEach(tokens), []int{0, 0, 0, 1, 2, 2, 2, 3}; !slices.Equal(got, want) {
+	if got, want := w.WordOfEach(&Source{Source: policy.Source{Vocabulary: narrowed{}}}, tokens), []int{0, 0, 0, 1, 2, 2, 2, 3}; !slices.Equal(got, want) {
 		t.Errorf("words %v, want %v", got, want)
 	}
 	got := w.countdown(control.Request{Length: 2}, wordCounter{}.after("one two"))

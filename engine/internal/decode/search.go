@@ -14,12 +14,10 @@ var ErrNotFinite = errors.New("the model's predictions are not finite: its weigh
 // finished summary of each row.
 type search struct {
 	Writer
-	rows    []Row
+	guides  []guide
 	options Options
 	live    []hypothesis
 	best    []*Result
-	// wordBreaks lists the tokens that hold a space, once strict decoding needs them.
-	wordBreaks []int
 }
 
 // advance applies a step's choices, and returns the parent of each hypothesis still live.
@@ -32,13 +30,13 @@ func (s *search) advance(choices []choice) (parents []int) {
 		if best := s.best[parent.row]; best != nil && c.score <= best.LogProbability {
 			continue
 		}
-		tokens := append(slices.Clip(parent.tokens), c.token)
-		if ended := c.token == s.Policy.End(); ended || len(tokens) >= s.options.Limit(s.rows[parent.row].Request) {
-			s.best[parent.row] = &Result{Tokens: tokens, Capped: !ended, Text: s.text(tokens), LogProbability: c.score}
+		guide := s.guides[parent.row]
+		next := guide.after(parent.draft, c.token)
+		if ended := c.token == s.Policy.End(); ended || len(next.tokens) >= s.options.Limit(guide.request) {
+			s.best[parent.row] = &Result{Tokens: next.tokens, Capped: !ended, Text: guide.source.Text(next.tokens), LogProbability: c.score}
 			continue
 		}
-		written := parent.written.after(s.Vocabulary.Piece(c.token))
-		s.live = append(s.live, hypothesis{row: parent.row, tokens: tokens, written: written, score: c.score})
+		s.live = append(s.live, hypothesis{draft: next, row: parent.row, score: c.score})
 		parents = append(parents, c.parent)
 	}
 	s.report(before)
@@ -54,7 +52,7 @@ func (s *search) report(before []hypothesis) {
 		leader := slices.IndexFunc(s.live, func(other hypothesis) bool { return other.row == h.row })
 		switch {
 		case leader >= 0 && s.options.Partial != nil:
-			s.options.Partial(h.row, s.text(s.live[leader].tokens))
+			s.options.Partial(h.row, s.guides[h.row].source.Text(s.live[leader].tokens))
 		case leader < 0 && s.options.Finished != nil && s.best[h.row] != nil:
 			s.options.Finished(h.row, *s.best[h.row])
 		}
@@ -64,7 +62,7 @@ func (s *search) report(before []hypothesis) {
 func (s *search) nextInputs() [][]policy.Input {
 	inputs := make([][]policy.Input, len(s.live))
 	for i, h := range s.live {
-		inputs[i] = []policy.Input{{Token: h.tokens[len(h.tokens)-1], Countdown: s.countdown(s.rows[h.row].Request, h.written)}}
+		inputs[i] = []policy.Input{s.guides[h.row].input(h.tokens[len(h.tokens)-1], h.draft)}
 	}
 	return inputs
 }

@@ -2,7 +2,6 @@ package decode
 
 import (
 	"context"
-	"slices"
 
 	"reins/engine/control"
 	"reins/models/policy"
@@ -43,10 +42,9 @@ type Result struct {
 
 // hypothesis is a summary in the making.
 type hypothesis struct {
-	row     int
-	tokens  []int
-	written wordCounter
-	score   float64
+	draft
+	row   int
+	score float64
 }
 
 // choice continues one of the live hypotheses.
@@ -60,23 +58,23 @@ type choice struct {
 type chooser func(s *tensor.Scope, live []hypothesis, logProbabilities *tensor.Tensor) []choice
 
 // Write writes one summary for each row. A row leaves the batch when it is finished.
-func (w Writer) Write(ctx context.Context, s *tensor.Scope, encoding policy.Encoding, rows []Row, options Options) ([]Result, error) {
-	search := &search{Writer: w, rows: rows, options: options, best: make([]*Result, len(rows))}
+func (w Writer) Write(ctx context.Context, s *tensor.Scope, reading Reading, rows []Row, options Options) ([]Result, error) {
+	search := &search{Writer: w, guides: w.guides(reading, rows), options: options, best: make([]*Result, len(rows))}
 	choose := beam(max(options.Beam, 1))
 	if options.Temperature > 0 {
 		choose = sampler(rows)
 	}
 	inputs := make([][]policy.Input, len(rows))
-	for i, row := range rows {
+	for i, guide := range search.guides {
 		search.live = append(search.live, hypothesis{row: i})
-		inputs[i] = w.start(row.Request)
+		inputs[i] = guide.start()
 	}
 	s.Gradients(false, func(s *tensor.Scope) {
-		decoder := encoding.Decoder(s, policyRows(rows))
+		decoder := reading.Decoder(s, policyRows(rows))
 		for len(search.live) > 0 && s.Err() == nil && ctx.Err() == nil {
 			s.Nested(func(s *tensor.Scope) {
 				states := lastOfEach(s, decoder.Forward(s, inputs), len(inputs))
-				logits := search.ban(s, w.Policy.Logits(s, states))
+				logits := search.ban(s, w.logits(s, states, lastInputs(inputs)))
 				before := len(search.live)
 				parents := search.advance(choose(s, search.live, logSoftmax(s, logits, options.Temperature)))
 				if len(parents) > 0 && !unchanged(parents, before) {
@@ -101,6 +99,14 @@ func lastOfEach(s *tensor.Scope, states *tensor.Tensor, rows int) *tensor.Tensor
 	return s.Contiguous(s.Reshape(s.Narrow(byRow, 1, byRow.Size(1)-1, 1), rows, -1))
 }
 
+func lastInputs(inputs [][]policy.Input) []policy.Input {
+	last := make([]policy.Input, len(inputs))
+	for i, row := range inputs {
+		last[i] = row[len(row)-1]
+	}
+	return last
+}
+
 // logSoftmax frees the logits, which are the largest tensors of a pass.
 func logSoftmax(s *tensor.Scope, logits *tensor.Tensor, temperature float64) *tensor.Tensor {
 	if temperature > 0 && temperature != 1 {
@@ -119,29 +125,4 @@ func unchanged(parents []int, before int) bool {
 		}
 	}
 	return len(parents) == before
-}
-
-// Score returns the log-probability of each token of each row's summary, row
-// after row, as it would be drawn at the given temperature.
-func (w Writer) Score(s *tensor.Scope, encoding policy.Encoding, rows []Row, summaries [][]int, temperature float64) *tensor.Tensor {
-	inputs := make([][]policy.Input, len(rows))
-	// predicting lists the states that a token is predicted from.
-	var predicting []int
-	fed := 0
-	for i, row := range rows {
-		inputs[i] = w.start(row.Request)
-		var written wordCounter
-		for j, token := range summaries[i] {
-			predicting = append(predicting, fed+len(inputs[i])-1)
-			if j < len(summaries[i])-1 {
-				written = written.after(w.Vocabulary.Piece(token))
-				inputs[i] = append(inputs[i], policy.Input{Token: token, Countdown: w.countdown(row.Request, written)})
-			}
-		}
-		fed += len(inputs[i])
-	}
-	return s.Compute(func(s *tensor.Scope) *tensor.Tensor {
-		states := s.Rows(encoding.Decoder(s, policyRows(rows)).Forward(s, inputs), s.FromInts(predicting))
-		return s.Pick(logSoftmax(s, w.Policy.Logits(s, states), temperature), s.FromInts(slices.Concat(summaries...)))
-	})
 }

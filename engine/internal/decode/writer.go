@@ -3,37 +3,55 @@
 package decode
 
 import (
-	"strings"
-	"unicode"
+	"slices"
 
 	"reins/engine/control"
 	"reins/models/policy"
+	"reins/models/tensor"
 )
 
-// Signal is the way a policy is told the length asked for.
+// Signal is the way a policy is told one part of a request.
 type Signal string
 
-// The signals. A policy without length control has none.
+// The signals. A control that a policy lacks has none.
 const (
+	// Token gives a length or an abstractiveness as one control token before the first step.
+	Token Signal = "token"
+	// Prefix puts the entities before the document.
+	Prefix Signal = "prefix"
 	// Countdown gives the words left at every step.
 	Countdown Signal = "countdown"
-	// Token gives one control token before the first step.
-	Token Signal = "token"
+	// Cues give, at every step, the entities still owed or the room left for copying.
+	Cues Signal = "cues"
 )
 
-// Vocabulary turns tokens into text.
-type Vocabulary interface {
-	// Piece returns what a token adds to a text.
-	Piece(token int) string
-	Decode(tokens []int) string
+// Signals has one for each control.
+type Signals struct{ Length, Entity, Abstractiveness Signal }
+
+// Additions returns the weights that a network needs to hear the signals.
+func (s Signals) Additions(bins control.Bins) policy.Additions {
+	additions := policy.Additions{
+		Countdown: s.Length == Countdown,
+		Prefix:    s.Entity == Prefix, Coverage: s.Entity == Cues,
+		DensityTokens: s.Abstractiveness == Token, Copying: s.Abstractiveness == Cues,
+	}
+	if s.Length == Token {
+		additions.Bins = bins.Count()
+	}
+	return additions
 }
 
 // Writer is a policy with what it takes to put a request to it.
 type Writer struct {
-	Policy     policy.Policy
-	Vocabulary Vocabulary
-	Bins       control.Bins
-	Signal     Signal
+	Policy policy.Policy
+	// Lean applies the inputs' hints to the logits that follow them. Only Cues need it.
+	Lean func(s *tensor.Scope, logits *tensor.Tensor, inputs []policy.Input) *tensor.Tensor
+	Signals
+	Bins control.Bins
+	// SourceTokens is how much of a document is read.
+	SourceTokens int
+	// Tokenized says that whitespace already separates the texts' tokens.
+	Tokenized bool
 }
 
 // Row is one summary to write or score. Its seed also decides its random draws.
@@ -42,82 +60,50 @@ type Row struct {
 	Request control.Request
 }
 
-// start returns the inputs that come before a row's first token.
-func (w Writer) start(request control.Request) []policy.Input {
-	bin := 0
-	if w.Signal == Token {
-		if bin = request.Length; request.Words != 0 {
-			bin = w.Bins.Of(request.Words)
-		}
-	}
-	inputs := w.Policy.Start(bin)
-	for i := range inputs {
-		inputs[i].Countdown = w.countdown(request, wordCounter{})
-	}
-	return inputs
+// Plan gathers rows and the sources that they need.
+type Plan struct {
+	Sources []*Source
+	Rows    []Row
 }
 
-// countdown counts to both edges of the lengths asked for rather than to one
-// number, which leaves the policy free to stop where a sentence does.
-func (w Writer) countdown(request control.Request, written wordCounter) policy.Countdown {
-	if w.Signal != Countdown || !request.AsksLength() {
-		return policy.Countdown{}
+// Add plans a row. It shares the source of the row before, unless that has
+// another document or the request changes what is read.
+func (w Writer) Add(plan *Plan, document string, request control.Request, seed uint64) {
+	var names []string
+	if w.Entity == Prefix {
+		names = request.Entities
 	}
-	window := w.Aim(request)
-	return policy.Countdown{On: true, ToMin: window.Min - written.begun(), ToMax: window.Max - written.begun()}
+	last := len(plan.Sources) - 1
+	if last < 0 || plan.Sources[last].document != document || !slices.Equal(plan.Sources[last].names, names) {
+		source := &Source{Source: w.Policy.Prompt(document, names, w.SourceTokens), document: document, names: names}
+		source.Seed = ^seed
+		plan.Sources = append(plan.Sources, source)
+	}
+	plan.Rows = append(plan.Rows, Row{Row: policy.Row{Source: len(plan.Sources) - 1, Seed: seed}, Request: request})
 }
 
-// Aim returns the lengths that the countdown leads to. The last bin has no upper
-// edge, but it is given one: a policy that is never told to stop learns not to.
-func (w Writer) Aim(request control.Request) control.Window {
-	const lastBinWords = 12
-	window := w.Bins.Window(request)
-	if window.Max == control.Unbounded {
-		window.Max = window.Min + lastBinWords
-	}
-	return window
+// Reading is sources that a policy has read. It lasts as long as its scope.
+type Reading struct {
+	policy.Encoding
+	Sources []*Source
 }
 
-func (w Writer) text(tokens []int) string { return strings.TrimSpace(w.Vocabulary.Decode(tokens)) }
-
-// WordOfEach returns, for each token, the whitespace-separated word that it is
-// part of or leads into. The end token comes after the last word.
-func (w Writer) WordOfEach(tokens []int) []int {
-	words := make([]int, len(tokens))
-	var written wordCounter
-	for i, token := range tokens {
-		written = written.after(w.Vocabulary.Piece(token))
-		if words[i] = max(written.begun()-1, 0); token == w.Policy.End() {
-			words[i] = written.words
-		}
+// Read encodes sources, dropping activations at the given rate.
+func (w Writer) Read(s *tensor.Scope, sources []*Source, dropout float64) Reading {
+	plain := make([]policy.Source, len(sources))
+	for i, source := range sources {
+		plain[i] = source.Source
 	}
-	return words
+	return Reading{Encoding: w.Policy.Encode(s, plain, dropout), Sources: sources}
 }
 
-// wordCounter counts words as their pieces arrive.
-type wordCounter struct {
-	words int
-	// open is true when the text ends in a space.
-	open bool
-}
-
-func (c wordCounter) after(piece string) wordCounter {
-	for _, r := range piece {
-		space := unicode.IsSpace(r)
-		if !space && (c.open || c.words == 0) {
-			c.words++
-		}
-		c.open = space
+// logits maps states to the logits that follow their inputs.
+func (w Writer) logits(s *tensor.Scope, states *tensor.Tensor, inputs []policy.Input) *tensor.Tensor {
+	logits := w.Policy.Logits(s, states)
+	if w.Lean == nil {
+		return logits
 	}
-	return c
-}
-
-// begun includes the word that a final space promises.
-func (c wordCounter) begun() int {
-	if c.open {
-		return c.words + 1
-	}
-	return c.words
+	return w.Lean(s, logits, inputs)
 }
 
 func policyRows(rows []Row) []policy.Row {

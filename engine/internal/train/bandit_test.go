@@ -21,14 +21,15 @@ var arms = []string{"a", "b", "c", ""}
 // bandit is a policy whose logits are its weights, whatever it has read.
 type bandit struct{ logits *tensor.Tensor }
 
-func (bandit) Prompt(string, int) ([]int, bool) { return nil, false }
-func (bandit) Target(text string) []int         { return []int{slices.Index(arms, text)} }
-func (bandit) Start(int) []policy.Input         { return []policy.Input{{}} }
-func (bandit) End() int                         { return len(arms) - 1 }
-func (bandit) Fits(int, int) error              { return nil }
-func (bandit) Top() []string                    { return nil }
-func (bandit) Keep(*tensor.Scope, []int)        {}
-func (bandit) Piece(token int) string           { return strings.TrimRight(" "+arms[token], " ") }
+func (b bandit) Prompt(string, []string, int) policy.Source { return policy.Source{Vocabulary: b} }
+
+func (bandit) Target(text string) []int  { return []int{slices.Index(arms, text)} }
+func (bandit) Start() []policy.Input     { return []policy.Input{{}} }
+func (bandit) End() int                  { return len(arms) - 1 }
+func (bandit) Fits(int, int) error       { return nil }
+func (bandit) Top() []string             { return nil }
+func (bandit) Keep(*tensor.Scope, []int) {}
+func (bandit) Piece(token int) string    { return strings.TrimRight(" "+arms[token], " ") }
 
 func (b bandit) Encode(*tensor.Scope, []policy.Source, float64) policy.Encoding { return b }
 func (b bandit) Decoder(*tensor.Scope, []policy.Row) policy.Decoder             { return b }
@@ -105,7 +106,7 @@ func (g *game) play(t *testing.T) (*sessions.Run, error) {
 		s.Assign(s.Narrow(b.logits, 1, 0, 1), s.FromFloats([]float32{0.1}, 1))
 		examples := []Example{{ID: "only", Reference: "a"}}
 		trainer := Trainer{
-			Settings: g.settings, Model: model, Writer: decode.Writer{Policy: b, Vocabulary: b}, Constraints: g.constraints,
+			Settings: g.settings, Model: model, Writer: decode.Writer{Policy: b}, Constraints: g.constraints,
 			Train: examples, Valid: examples, Record: &Record{Run: run, Writer: writer, Watch: g.watch},
 			Reward: func(_ *tensor.Scope, summaries, _ []string) (rewards []float64) {
 				for _, summary := range summaries {

@@ -4,9 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"reins/engine/control"
 	"reins/engine/internal/decode"
-	"reins/models/policy"
 	"reins/models/tensor"
 )
 
@@ -33,19 +31,22 @@ const blame = 4
 // charged to that token alone. The update divides by the number of tokens.
 func (t *Trainer) gatherPolicyGradient(ctx context.Context, s *tensor.Scope, batch []drawn, sum *tally) error {
 	settings := t.Settings.CMDP
-	encoding := t.encode(s, batch, settings.Dropout)
-	var rows []decode.Row
-	for i, example := range batch {
-		request := t.practice(example)
+	var sheet worksheet
+	for _, example := range batch {
+		task, err := t.practice(example)
+		if err != nil {
+			return err
+		}
 		for range settings.Samples {
-			rows = append(rows, decode.Row{Row: policy.Row{Source: i, Seed: example.random.Uint64()}, Request: request})
+			t.add(&sheet, task, example.random.Uint64())
 		}
 	}
-	samples, err := t.rollOut(ctx, s, encoding, batch, rows, settings.Temperature)
+	reading := t.Writer.Read(s, sheet.Sources, settings.Dropout)
+	samples, err := t.rollOut(ctx, s, reading, sheet, settings.Temperature)
 	if err != nil {
 		return err
 	}
-	baselines, err := t.baselines(ctx, s, encoding, batch, samples)
+	baselines, err := t.baselines(ctx, s, reading, sheet, samples)
 	if err != nil {
 		return err
 	}
@@ -57,20 +58,12 @@ func (t *Trainer) gatherPolicyGradient(ctx context.Context, s *tensor.Scope, bat
 		summaries[n] = sample.Tokens
 		advantages = append(advantages, t.tokenAdvantages(*sample)...)
 	}
-	logProbabilities := t.Writer.Score(s, encoding, rows, summaries, settings.Temperature)
+	logProbabilities := t.Writer.Score(s, reading, sheet.Rows, summaries, settings.Temperature)
 	loss := s.Scale(s.Total(s.Mul(s.FromFloats(advantages, len(advantages)), logProbabilities)), -1)
 	s.Backward(loss)
 	sum.addLoss(s.Float(loss), len(advantages))
 	sum.rollouts = append(sum.rollouts, samples...)
 	return s.Err()
-}
-
-// practice chooses what to ask of a document.
-func (t *Trainer) practice(example drawn) control.Request {
-	if t.Settings.CMDP.Requests == RequestsReference {
-		return t.Writer.Bins.Label(example.Reference)
-	}
-	return control.Request{Length: 1 + example.random.IntN(t.Writer.Bins.Count())}
 }
 
 // penalised is r − Σ λ_i c_i.
@@ -83,7 +76,7 @@ func (t *Trainer) penalised(r rollout) float64 {
 }
 
 // baselines returns what each sample is judged against.
-func (t *Trainer) baselines(ctx context.Context, s *tensor.Scope, encoding policy.Encoding, batch []drawn, samples []rollout) ([]float64, error) {
+func (t *Trainer) baselines(ctx context.Context, s *tensor.Scope, reading decode.Reading, sheet worksheet, samples []rollout) ([]float64, error) {
 	settings := t.Settings.CMDP
 	baselines := make([]float64, 0, len(samples))
 	if settings.Baseline == BaselineGroup {
@@ -98,17 +91,17 @@ func (t *Trainer) baselines(ctx context.Context, s *tensor.Scope, encoding polic
 		}
 		return baselines, nil
 	}
-	rows := make([]decode.Row, len(batch))
-	for i := range rows {
-		rows[i] = decode.Row{Row: policy.Row{Source: i}, Request: samples[i*settings.Samples].output.Request}
+	var once worksheet
+	for n := 0; n < len(samples); n += settings.Samples {
+		once.Rows, once.tasks = append(once.Rows, sheet.Rows[n]), append(once.tasks, sheet.tasks[n])
 	}
 	var greedy []rollout
 	var err error
 	s.Gradients(false, func(s *tensor.Scope) {
 		if settings.Dropout > 0 {
-			encoding = t.encode(s, batch, 0)
+			reading = t.Writer.Read(s, reading.Sources, 0)
 		}
-		greedy, err = t.rollOut(ctx, s, encoding, batch, rows, 0)
+		greedy, err = t.rollOut(ctx, s, reading, once, 0)
 	})
 	for _, r := range greedy {
 		baseline := r.reward
@@ -127,7 +120,7 @@ func (t *Trainer) tokenAdvantages(sample rollout) []float32 {
 	if !t.Settings.CMDP.ChargeWords {
 		return advantages
 	}
-	for token, word := range t.Writer.WordOfEach(sample.Tokens) {
+	for token, word := range t.Writer.WordOfEach(sample.source, sample.Tokens) {
 		for i, cost := range sample.costs {
 			if slices.Contains(cost.Words, word) {
 				advantages[token] -= float32(blame * t.State.Multipliers[t.Constraints[i].Name].Lambda * cost.Value)

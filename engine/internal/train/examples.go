@@ -5,10 +5,6 @@ import (
 	"encoding/binary"
 	"math/rand/v2"
 	"slices"
-	"strings"
-
-	"reins/models/policy"
-	"reins/models/tensor"
 )
 
 // Example is a document with its reference, tidied to one sentence a line.
@@ -57,17 +53,3 @@ func (t *Trainer) microBatches() [][]drawn {
 	}
 	return slices.Collect(slices.Chunk(batch, p.MicroBatch))
 }
-
-// encode reads the documents of a batch.
-func (t *Trainer) encode(s *tensor.Scope, batch []drawn, dropout float64) policy.Encoding {
-	sources := make([]policy.Source, len(batch))
-	for i, example := range batch {
-		sources[i].Tokens, _ = t.Writer.Policy.Prompt(example.Document, t.Settings.Corpus.SourceTokens)
-		if dropout > 0 {
-			sources[i].Seed = example.random.Uint64()
-		}
-	}
-	return t.Writer.Policy.Encode(s, sources, dropout)
-}
-
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }

@@ -105,8 +105,10 @@ func (t *Trainer) moveMultipliers(costs map[string]float64, share float64) map[s
 	}
 	lambdas := make(map[string]float64, len(costs))
 	for _, constraint := range t.Settings.Constraints {
-		violation := costs[constraint.Name] - constraint.Threshold
-		m := nextMultiplier(t.State.Multipliers[constraint.Name], violation, constraint.Unit(), share, t.Settings.Multipliers)
+		m := t.State.Multipliers[constraint.Name]
+		if cost, judged := costs[constraint.Name]; judged {
+			m = nextMultiplier(m, cost-t.threshold(constraint), constraint.Unit(), share, t.Settings.Multipliers)
+		}
 		t.State.Multipliers[constraint.Name], lambdas[constraint.Name] = m, m.Lambda
 	}
 	return lambdas

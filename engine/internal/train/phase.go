@@ -75,10 +75,12 @@ func (t *Trainer) beginPhase(s *tensor.Scope) error {
 	return t.note("CMDP training begins")
 }
 
-func (t *Trainer) endPhase() {
+func (t *Trainer) endPhase(validation *sessions.Event) {
 	t.State.Checks = 0
 	if t.phase.name == sessions.PhaseML {
 		t.State.MLDone, t.State.MLSeconds = true, t.State.Seconds
+		t.State.Thresholds = t.easedThresholds(validation.Costs)
+		validation.Thresholds = t.State.Thresholds
 	} else {
 		t.State.Finished = true
 	}

@@ -6,7 +6,6 @@ import (
 
 	"reins/engine/control"
 	"reins/engine/internal/decode"
-	"reins/models/policy"
 	"reins/models/tensor"
 	"reins/sessions"
 )
@@ -14,6 +13,7 @@ import (
 // rollout is a written summary with its reward and its costs, in the order of the constraints.
 type rollout struct {
 	decode.Result
+	source     *decode.Source
 	documentID string
 	output     control.Output
 	reward     float64
@@ -22,44 +22,64 @@ type rollout struct {
 }
 
 // rollOut writes and judges a summary for each row. At temperature 0 it is greedy.
-func (t *Trainer) rollOut(ctx context.Context, s *tensor.Scope, encoding policy.Encoding, batch []drawn, rows []decode.Row, temperature float64) ([]rollout, error) {
+func (t *Trainer) rollOut(ctx context.Context, s *tensor.Scope, reading decode.Reading, sheet worksheet, temperature float64) ([]rollout, error) {
 	options := decode.Options{MaxTokens: t.Settings.Decoding.MaxTokens, Temperature: temperature}
-	results, err := t.Writer.Write(ctx, s, encoding, rows, options)
+	results, err := t.Writer.Write(ctx, s, reading, sheet.Rows, options)
 	if err != nil {
 		return nil, err
 	}
-	summaries, references := make([]string, len(rows)), make([]string, len(rows))
-	for n, row := range rows {
-		summaries[n], references[n] = results[n].Text, batch[row.Source].Reference
+	var summaries, references []string
+	var episodes []control.Episode
+	for n, task := range sheet.tasks {
+		summaries, references = append(summaries, results[n].Text), append(references, task.Reference)
+		episodes = append(episodes, t.episode(task, results[n].Text))
+	}
+	if t.Answerer != nil {
+		if err := control.Ask(t.Answerer, episodes); err != nil {
+			return nil, err
+		}
 	}
 	rewards := t.Reward(s, summaries, references)
-	rollouts := make([]rollout, len(rows))
-	for n, row := range rows {
-		example := batch[row.Source]
-		episode := control.Episode{
-			Document: example.Document, References: references[n : n+1], Request: row.Request, Summary: summaries[n],
-			Bins: t.Writer.Bins, Tokenized: t.Settings.Corpus.Tokenized,
+	rollouts := make([]rollout, len(episodes))
+	for n, episode := range episodes {
+		rollouts[n] = rollout{
+			Result: results[n], source: reading.Sources[sheet.Rows[n].Source], documentID: sheet.tasks[n].ID,
+			output: control.Judge(episode), reward: rewards[n],
 		}
-		rollouts[n] = rollout{Result: results[n], documentID: example.ID, output: t.Writer.Bins.Judge(row.Request, summaries[n]), reward: rewards[n]}
-		for _, constraint := range t.Constraints {
-			cost := constraint.Cost(episode)
-			if !finite(cost.Value) {
-				return nil, fmt.Errorf("the %s cost of a summary of %s is %v", constraint.Name, example.ID, cost.Value)
-			}
-			rollouts[n].costs = append(rollouts[n].costs, cost)
+		if rollouts[n].costs, err = t.costs(episode, sheet.tasks[n].ID); err != nil {
+			return nil, err
 		}
 	}
 	return rollouts, s.Err()
 }
 
+// costs puts a moot cost at its threshold, where it neither breaks nor eases its constraint.
+func (t *Trainer) costs(episode control.Episode, id string) ([]control.Cost, error) {
+	costs := make([]control.Cost, len(t.Constraints))
+	for i, constraint := range t.Constraints {
+		if costs[i] = constraint.Cost(episode); costs[i].Moot {
+			costs[i].Value = constraint.Threshold
+		}
+		if !finite(costs[i].Value) {
+			return nil, fmt.Errorf("the %s cost of a summary of %s is %v", constraint.Name, id, costs[i].Value)
+		}
+	}
+	return costs, nil
+}
+
 func (r rollout) sample(constraints []control.Constraint) sessions.Sample {
 	costs := make(map[string]float64, len(constraints))
 	for i, constraint := range constraints {
-		costs[constraint.Name] = r.costs[i].Value
+		if !r.costs[i].Moot {
+			costs[constraint.Name] = r.costs[i].Value
+		}
 	}
+	request := r.output.Request
 	return sessions.Sample{
-		DocumentID: r.documentID, AskedBin: r.output.Request.Length, AskedWords: r.output.Request.Words,
-		Summary: r.Text, Words: r.output.Words, Met: r.output.Met, Reward: r.reward, Costs: costs, Advantage: r.advantage,
+		DocumentID: r.documentID, AskedBin: request.Length, AskedWords: request.Words,
+		AskedEntities: request.Entities, AskedAbstractiveness: request.Abstractiveness,
+		Summary: r.Text, Words: r.output.Words, Missing: r.output.Missing, Abstractiveness: r.output.Abstractiveness,
+		Met: r.output.Met, Reward: r.reward, Costs: costs, Advantage: r.advantage,
 	}
 }
 
@@ -77,6 +97,7 @@ func (sum *tally) addLoss(loss float64, tokens int) {
 }
 
 // event holds the means: the loss over tokens, and the rest over summaries.
+// A cost that was moot for all of them is left out.
 func (sum *tally) event(kind sessions.EventKind, constraints []control.Constraint) sessions.Event {
 	event := sessions.Event{Kind: kind, Loss: sum.loss / float64(sum.tokens), Examples: sum.targets}
 	if len(sum.rollouts) == 0 {
@@ -99,7 +120,15 @@ func (sum *tally) event(kind sessions.EventKind, constraints []control.Constrain
 	}))
 	event.Costs = make(map[string]float64, len(constraints))
 	for i, constraint := range constraints {
-		event.Costs[constraint.Name] = mean(func(r rollout) float64 { return r.costs[i].Value })
+		total, judged := 0.0, 0
+		for _, r := range sum.rollouts {
+			if !r.costs[i].Moot {
+				total, judged = total+r.costs[i].Value, judged+1
+			}
+		}
+		if judged > 0 {
+			event.Costs[constraint.Name] = total / float64(judged)
+		}
 	}
 	return event
 }

@@ -21,11 +21,14 @@ const maxSkippedInARow = 20
 
 // Trainer trains one run.
 type Trainer struct {
-	Settings     sessions.Settings
-	Model        *models.Policy
-	Writer       decode.Writer
-	Reward       reward.Func
-	Constraints  []control.Constraint
+	Settings    sessions.Settings
+	Model       *models.Policy
+	Writer      decode.Writer
+	Reward      reward.Func
+	Constraints []control.Constraint
+	// Tagger is needed for entity control, and Answerer for the QA constraint.
+	Tagger       control.Tagger
+	Answerer     control.Answerer
 	Train, Valid []Example
 	Record       *Record
 	// State is the checkpoint to go on from, whose weights Model already has.
@@ -90,7 +93,7 @@ func (t *Trainer) runPhase(ctx context.Context, s *tensor.Scope) error {
 	}
 	for skipped := 0; t.progress() < 1; {
 		if due := t.checksDue(); due > t.State.Checks {
-			if err := t.check(ctx, s, func() { t.State.Checks = due }); err != nil {
+			if err := t.check(ctx, s, func(*sessions.Event) { t.State.Checks = due }); err != nil {
 				return err
 			}
 			continue

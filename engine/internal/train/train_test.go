@@ -136,10 +136,10 @@ func TestACostIsChargedToItsWords(t *testing.T) {
 		{true, control.Cost{Value: 0.25, Words: []int{1, 2}}, []float32{1, 0.5, 0.5, 1}},
 		{true, control.Cost{Value: 1, Words: []int{3}}, []float32{1, 1, 1, -1}}, // The decision to stop.
 	} {
-		trainer := Trainer{Writer: decode.Writer{Policy: bandit{}, Vocabulary: bandit{}}, Constraints: []control.Constraint{{Name: "cost"}}}
+		trainer := Trainer{Writer: decode.Writer{Policy: bandit{}}, Constraints: []control.Constraint{{Name: "cost"}}}
 		trainer.Settings.CMDP.ChargeWords = c.charge
 		trainer.State.Multipliers = map[string]sessions.Multiplier{"cost": {Lambda: 0.5}}
-		sample := rollout{Result: decode.Result{Tokens: []int{0, 1, 2, 3}}, advantage: 1, costs: []control.Cost{c.cost}}
+		sample := rollout{Result: decode.Result{Tokens: []int{0, 1, 2, 3}}, source: &decode.Source{Source: bandit{}.Prompt("", nil, 0)}, advantage: 1, costs: []control.Cost{c.cost}}
 		if got := trainer.tokenAdvantages(sample); !slices.Equal(got, c.want) {
 			t.Errorf("%+v: got %v", c, got)
 		}
@@ -241,7 +241,7 @@ func TestACutTargetHasNoEndToken(t *testing.T) {
 	for limit, want := range map[int][]int{1: {1, 3}, 0: {1}} {
 		trainer := Trainer{Writer: decode.Writer{Policy: bandit{}}}
 		trainer.Settings.Corpus.TargetTokens = limit
-		if got := trainer.target("b"); !slices.Equal(got, want) {
+		if got := trainer.target(bandit{}, "b"); !slices.Equal(got, want) {
 			t.Errorf("with room for %d tokens: %v, want %v", limit, got, want)
 		}
 	}

@@ -4,11 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"slices"
 
-	"reins/engine/control"
-	"reins/engine/internal/decode"
-	"reins/models/policy"
 	"reins/models/tensor"
 	"reins/sessions"
 )
@@ -16,8 +14,8 @@ import (
 // validationBatch is the number of documents decoded together.
 const validationBatch = 8
 
-// check validates, lets mark note that in the state, and saves a checkpoint.
-func (t *Trainer) check(ctx context.Context, s *tensor.Scope, mark func()) error {
+// check validates, lets mark note that in the state and the event, and saves a checkpoint.
+func (t *Trainer) check(ctx context.Context, s *tensor.Scope, mark func(*sessions.Event)) error {
 	began := t.clock.seconds()
 	sum, err := t.validate(ctx, s)
 	if err != nil {
@@ -29,8 +27,8 @@ func (t *Trainer) check(ctx context.Context, s *tensor.Scope, mark func()) error
 	}
 	t.State.Seconds = t.clock.seconds()
 	t.clock.checkTook, t.clock.checkEnded = t.State.Seconds-began, t.State.Seconds
+	mark(&event)
 	t.State.Kept = better(t.State.Kept, t.judge(event))
-	mark()
 	if err := t.report(event, sum.rollouts); err != nil {
 		return err
 	}
@@ -42,7 +40,7 @@ func (t *Trainer) check(ctx context.Context, s *tensor.Scope, mark func()) error
 func (t *Trainer) validate(ctx context.Context, s *tensor.Scope) (*tally, error) {
 	examples := make([]drawn, min(len(t.Valid), t.Settings.Validation.Documents))
 	for i := range examples {
-		examples[i] = drawn{Example: t.Valid[i], random: t.random(streamExample, 0, i)}
+		examples[i] = drawn{Example: t.Valid[i], random: rand.New(rand.NewPCG(uint64(i), 0))}
 	}
 	var sum tally
 	done := 0
@@ -51,19 +49,7 @@ func (t *Trainer) validate(ctx context.Context, s *tensor.Scope) (*tally, error)
 		if err != nil {
 			return nil, err
 		}
-		var rows []decode.Row
-		for i, example := range batch {
-			for _, request := range t.validationRequests(example.Example, done+i) {
-				rows = append(rows, decode.Row{Row: policy.Row{Source: i}, Request: request})
-			}
-		}
-		s.Gradients(false, func(s *tensor.Scope) {
-			encoding := t.encode(s, batch, 0)
-			t.likelihoodLoss(s, encoding, batch, 0, &sum)
-			var rollouts []rollout
-			rollouts, err = t.rollOut(ctx, s, encoding, batch, rows, 0)
-			sum.rollouts = append(sum.rollouts, rollouts...)
-		})
+		s.Gradients(false, func(s *tensor.Scope) { err = t.validateBatch(ctx, s, batch, done, &sum) })
 		if err != nil {
 			return nil, err
 		}
@@ -72,20 +58,40 @@ func (t *Trainer) validate(ctx context.Context, s *tensor.Scope) (*tally, error)
 	return &sum, nil
 }
 
-// validationRequests asks what training practises: the reference's bin, or a
-// short and a long one that between the documents cover all bins alike.
-func (t *Trainer) validationRequests(example Example, index int) []control.Request {
-	if t.Settings.CMDP.Requests == RequestsReference {
-		return []control.Request{t.Writer.Bins.Label(example.Reference)}
+// validateBatch takes documents from the given index on. Its two worksheets share their sources.
+func (t *Trainer) validateBatch(ctx context.Context, s *tensor.Scope, batch []drawn, first int, sum *tally) error {
+	var all, references, requests worksheet
+	plan := func(sheet *worksheet, task task) {
+		t.add(&all, task, 0)
+		sheet.Rows, sheet.tasks = append(sheet.Rows, all.Rows[len(all.Rows)-1]), append(sheet.tasks, task)
 	}
-	count := t.Writer.Bins.Count()
-	return []control.Request{{Length: 1 + index%count}, {Length: 1 + (index+count/2)%count}}
+	for i, example := range batch {
+		reference, err := t.referenceTask(example.Example, t.Settings.Controls)
+		if err != nil {
+			return err
+		}
+		tasks, err := t.validationTasks(example, first+i)
+		if err != nil {
+			return err
+		}
+		plan(&references, reference)
+		for _, task := range tasks {
+			plan(&requests, task)
+		}
+	}
+	reading := t.Writer.Read(s, all.Sources, 0)
+	t.likelihoodLoss(s, reading, references, sum)
+	rollouts, err := t.rollOut(ctx, s, reading, requests, 0)
+	sum.rollouts = append(sum.rollouts, rollouts...)
+	return err
 }
 
 func (t *Trainer) judge(validation sessions.Event) *sessions.Kept {
 	candidate := &sessions.Kept{Step: t.State.Step, Reward: *validation.Reward}
 	for _, constraint := range t.Settings.Constraints {
-		candidate.Violation += constraint.Unit() * max(0, validation.Costs[constraint.Name]-constraint.Threshold)
+		if cost, judged := validation.Costs[constraint.Name]; judged {
+			candidate.Violation += constraint.Unit() * max(0, cost-t.threshold(constraint))
+		}
 	}
 	candidate.Feasible = candidate.Violation == 0
 	return candidate

@@ -1,6 +1,7 @@
 package train
 
 import (
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"unicode"
@@ -19,45 +20,53 @@ const (
 	leadWords = 330
 	// longestCut is the most words that a cut sentence keeps.
 	longestCut = 24
+	// shortestSentence is the fewest words of a document's sentence worth learning. Shorter ones are mostly captions and bylines.
+	shortestSentence = 8
 )
 
-// variant makes a target of another length from an example. Reading a document
-// costs more than scoring a target, so this is a cheap further lesson in where to stop.
-func (t *Trainer) variant(example drawn) (string, control.Request) {
-	counting := t.Writer.Signal == decode.Countdown
-	if share := t.Settings.ML.Cuts; counting && share > 0 && example.random.Float64() < share {
-		if text, room, ok := t.cutShort(example); ok {
-			return text, t.countMetBy(text, room, example)
-		}
+// variant makes a target of another length from a task's reference. Reading a
+// document costs more than scoring a target, so this is a cheap further lesson.
+func (t *Trainer) variant(task task, controls []string, random *rand.Rand) task {
+	counting := t.Writer.Length == decode.Countdown && task.request.AsksLength()
+	text, room, cut := "", control.Unbounded, false
+	if share := t.Settings.ML.Cuts; counting && share > 0 && random.Float64() < share {
+		text, room, cut = t.cutShort(task.Example, random)
 	}
-	sentences := strings.Split(example.Reference, "\n")
+	if !cut {
+		text, room = withoutASentence(task.Reference, random), control.Unbounded
+	}
+	task.Reference = text
+	if task = t.labelled(task, controls); counting {
+		task.request.Length, task.request.Words = 0, t.countMetBy(text, room, random)
+	}
+	return task
+}
+
+func withoutASentence(text string, random *rand.Rand) string {
+	sentences := strings.Split(text, "\n")
 	if len(sentences) > 1 {
-		dropped := example.random.IntN(len(sentences))
+		dropped := random.IntN(len(sentences))
 		sentences = slices.Delete(sentences, dropped, dropped+1)
 	}
-	text := strings.Join(sentences, "\n")
-	if !counting {
-		return text, t.Writer.Bins.Label(text)
-	}
-	return text, t.countMetBy(text, control.Unbounded, example)
+	return strings.Join(sentences, "\n")
 }
 
 // countMetBy draws a count that a text meets, so that all of a window is seen as
 // a place to stop. The window opens at most room words before the text's end.
-func (t *Trainer) countMetBy(text string, room int, example drawn) control.Request {
+func (t *Trainer) countMetBy(text string, room int, random *rand.Rand) int {
 	counts := t.Writer.Bins.Window(control.Request{Words: metrics.WordCount(text)})
 	lowest := max(counts.Min, counts.Max-room)
-	return control.Request{Words: lowest + example.random.IntN(counts.Max-lowest+1)}
+	return lowest + random.IntN(counts.Max-lowest+1)
 }
 
 // cutShort ends a target at the end of a phrase, where its sentence went on.
 // References stop only where they would have anyway, so they never show a policy
 // what to do when its words run out; this does. room is the number of words
 // back to the previous such place, so the lesson is to take the first one.
-func (t *Trainer) cutShort(example drawn) (text string, room int, ok bool) {
+func (t *Trainer) cutShort(example Example, random *rand.Rand) (text string, room int, ok bool) {
 	sentences := strings.Split(example.Reference, "\n")
-	sentences = sentences[:1+example.random.IntN(len(sentences))]
-	if example.random.Float64() < documentCuts {
+	sentences = sentences[:1+random.IntN(len(sentences))]
+	if random.Float64() < documentCuts {
 		if sentence, found := t.newSentence(example.Document, strings.Join(sentences, " ")); found {
 			sentences = append(sentences, sentence)
 		}
@@ -67,7 +76,7 @@ func (t *Trainer) cutShort(example drawn) (text string, room int, ok bool) {
 	if len(cuts) == 0 {
 		return "", 0, false
 	}
-	chosen := example.random.IntN(len(cuts))
+	chosen := random.IntN(len(cuts))
 	if room = control.Unbounded; chosen > 0 {
 		room = metrics.WordCount(cuts[chosen]) - metrics.WordCount(cuts[chosen-1]) - 1
 	}
@@ -77,27 +86,33 @@ func (t *Trainer) cutShort(example drawn) (text string, room int, ok bool) {
 
 // newSentence finds the document's first full sentence that shares no trigram with a summary.
 func (t *Trainer) newSentence(document, summary string) (string, bool) {
-	const shortest = 8 // Shorter ones are mostly captions and bylines.
 	tokenized := t.Settings.Corpus.Tokenized
-	said, read := metrics.Tokens(summary, tokenized), 0
-	for _, sentence := range metrics.Sentences(document) {
-		words := metrics.WordCount(sentence)
-		if read += words; read > leadWords {
-			break
-		}
+	said := metrics.Tokens(summary, tokenized)
+	for _, sentence := range leadSentences(document) {
 		shared := metrics.Fragments(said, metrics.Tokens(sentence, tokenized))
-		if words >= shortest && !slices.ContainsFunc(shared, func(f metrics.Fragment) bool { return f.Length >= 3 }) {
+		if metrics.WordCount(sentence) >= shortestSentence && !slices.ContainsFunc(shared, func(f metrics.Fragment) bool { return f.Length >= 3 }) {
 			return sentence, true
 		}
 	}
 	return "", false
 }
 
+// leadSentences are those of a document that lie within the usual input cut.
+func leadSentences(document string) []string {
+	sentences, read := metrics.Sentences(document), 0
+	for i, sentence := range sentences {
+		if read += metrics.WordCount(sentence); read > leadWords {
+			return sentences[:i]
+		}
+	}
+	return sentences
+}
+
 // wholeBeginnings lists the beginnings of a sentence that the ending constraint
 // accepts once they have a stop, shortest first.
 func (t *Trainer) wholeBeginnings(sentence string) (beginnings []string) {
 	constraints := control.Constraints()
-	ending := constraints[slices.IndexFunc(constraints, func(c control.Constraint) bool { return c.Name == "ending" })]
+	ending := constraints[slices.IndexFunc(constraints, func(c control.Constraint) bool { return c.Name == control.Ending })]
 	words := strings.Fields(sentence)
 	for n := 1; n < len(words) && n <= longestCut; n++ {
 		beginning := strings.TrimSuffix(strings.Join(words[:n], " "), ",")

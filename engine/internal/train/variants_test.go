@@ -24,18 +24,21 @@ func TestASentenceIsCutOnlyAtTheEndOfAPhrase(t *testing.T) {
 	}
 }
 
+var lengthOnly = []string{control.Length}
+
 func TestAVariantMeetsItsRequestAndTakesTheFirstPlaceToStop(t *testing.T) {
 	example := drawn{random: rand.New(rand.NewPCG(1, 2)), Example: Example{
 		Document:  "The council closed the old mill on Friday, after a fire. Crews found two cats inside the roof on Sunday.",
 		Reference: "The council closed the old mill on Friday, after a fire.\nNobody was hurt.",
 	}}
 	for _, signal := range []decode.Signal{decode.Countdown, decode.Token} {
-		trainer := Trainer{Writer: decode.Writer{Bins: control.Bins{5, 10}, Signal: signal}}
+		trainer := Trainer{Writer: decode.Writer{Bins: control.Bins{5, 10}, Signals: decode.Signals{Length: signal}}}
 		trainer.Settings.ML.Cuts = 0.7
 		cut, fromDocument := false, false
 		for range 200 {
-			text, request := trainer.variant(example)
-			if !trainer.Writer.Bins.Judge(request, text).Met {
+			variant := trainer.variant(trainer.labelled(task{Example: example.Example}, lengthOnly), lengthOnly, example.random)
+			text, request := variant.Reference, variant.request
+			if !control.Judge(trainer.episode(variant, text)).Met {
 				t.Fatalf("%q does not meet %v", text, request)
 			}
 			fromDocument = fromDocument || strings.Contains(text, "cats")
@@ -54,9 +57,9 @@ func TestAVariantMeetsItsRequestAndTakesTheFirstPlaceToStop(t *testing.T) {
 }
 
 func TestAReferenceIsNeverLongerThanItsCountdown(t *testing.T) {
-	trainer := Trainer{Writer: decode.Writer{Bins: control.PaperBins(), Signal: decode.Countdown}}
+	trainer := Trainer{Writer: decode.Writer{Bins: control.PaperBins(), Signals: decode.Signals{Length: decode.Countdown}}}
 	for words := 1; words < 150; words++ {
-		aim := trainer.Writer.Aim(trainer.label(strings.Repeat("w ", words)))
+		aim := trainer.Writer.Aim(trainer.labelled(task{Example: Example{Reference: strings.Repeat("w ", words)}}, lengthOnly).request)
 		if aim.Miss(words) != 0 || aim.Max == control.Unbounded {
 			t.Errorf("%d words are counted down to %v", words, aim)
 		}

@@ -61,7 +61,7 @@ func Load(l *nn.Loader, configJSON []byte, words *tokenizer.Tokenizer) (policy.P
 	}
 	l.Spellings = func(name string) []string { return []string{name, "transformer." + name} }
 	m := &model{
-		config: c, words: words, cue: words.Encode(" TL;DR"), colon: colon, controlTokens: l.Additions.Bins > 0,
+		config: c, words: words, cue: words.Encode(" TL;DR"), colon: colon, controlTokens: l.Additions.Bins > 0 || l.Additions.DensityTokens,
 		embedding: l.Embedding("wte.weight", c.Vocabulary, c.Width),
 		positions: l.Weight("wpe.weight", c.Positions, c.Width),
 		norm:      l.LayerNorm("ln_f", c.Width, c.Epsilon),
@@ -73,25 +73,24 @@ func Load(l *nn.Loader, configJSON []byte, words *tokenizer.Tokenizer) (policy.P
 	return m, nil
 }
 
-func (m *model) Prompt(document string, limit int) ([]int, bool) {
+func (m *model) Prompt(document string, names []string, limit int) policy.Source {
+	vocabulary := nn.Subwords{Tokenizer: m.words, Lead: " "}
 	tokens := m.words.Encode(document)
 	read := tokens[:min(len(tokens), limit)]
-	return slices.Concat(read, m.cue), len(read) < len(tokens)
+	return policy.Source{Tokens: slices.Concat(nn.Prefix(names, vocabulary.Target), read, m.cue), Cut: len(read) < len(tokens), Vocabulary: vocabulary}
 }
 
-func (m *model) Target(summary string) []int { return m.words.Encode(" " + summary) }
-
-func (m *model) Start(bin int) []policy.Input {
+func (m *model) Start() []policy.Input {
 	if !m.controlTokens {
 		return []policy.Input{{Token: m.colon}}
 	}
-	return []policy.Input{{Token: m.colon, Bin: bin}, {Token: m.colon}}
+	return []policy.Input{{Token: m.colon}, {Token: m.colon}}
 }
 
 func (m *model) End() int { return m.EndToken }
 
 func (m *model) Fits(sourceTokens, targetTokens int) error {
-	if needed := sourceTokens + len(m.cue) + len(m.Start(1)) + targetTokens; needed > m.Positions {
+	if needed := sourceTokens + len(m.cue) + len(m.Start()) + targetTokens; needed > m.Positions {
 		return fmt.Errorf("document and summary need up to %d positions, and the model has %d", needed, m.Positions)
 	}
 	return nil

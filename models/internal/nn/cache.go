@@ -29,17 +29,16 @@ func NewCache(s *tensor.Scope, rows []policy.Row, layers int, dropout float64) *
 // Begin describes the pass that feeds the rows their next inputs.
 func (c *Cache) Begin(s *tensor.Scope, inputs [][]policy.Input) *Pass {
 	pass := &Pass{Past: c.length, adapted: true, dropout: dropout{rate: c.dropout}}
-	counting := false
 	for i, row := range c.rows {
 		pass.addRow(row, len(inputs[i]))
 		pass.inputs = append(pass.inputs, inputs[i]...)
 		for _, input := range inputs[i] {
 			pass.tokens = append(pass.tokens, input.Token)
-			counting = counting || input.Countdown.On
 		}
 	}
-	if counting {
-		pass.countdown = perInput(s, pass.inputs, countdownFeatures, describeCountdown)
+	pass.cues = describeCues(s, pass.inputs)
+	for i, span := range pass.Spans {
+		pass.Spans[i].marks = describeMarks(s, pass.inputs[span.FirstToken:span.FirstToken+span.Tokens])
 	}
 	pass.preparePadding(s)
 	c.length += pass.Longest

@@ -30,10 +30,10 @@ type Norm struct {
 	name         string
 	weight, bias *tensor.Tensor
 	epsilon      float64
-	countdown    *tensor.Tensor
+	cues         Cues
 }
 
-// Forward normalises x. This is where the countdown enters a network: it shifts
+// Forward normalises x. This is where cues enter a network: they shift
 // the normalised values, whose scale is the same in every layer.
 func (n *Norm) Forward(s *tensor.Scope, x *tensor.Tensor, pass *Pass) *tensor.Tensor {
 	if n.bias == nil {
@@ -41,34 +41,10 @@ func (n *Norm) Forward(s *tensor.Scope, x *tensor.Tensor, pass *Pass) *tensor.Te
 	} else {
 		x = s.LayerNorm(x, n.weight, n.bias, n.epsilon)
 	}
-	if n.countdown == nil || pass.countdown == nil {
-		return x
+	if shift := n.cues.Forward(s, pass); shift != nil {
+		x = s.Add(x, s.Mul(shift, n.weight))
 	}
-	return s.Add(x, s.Mul(s.MatMul(pass.countdown, n.countdown), n.weight))
-}
-
-// Embedding looks up tokens.
-type Embedding struct {
-	// Table is [vocabulary, width].
-	Table    *tensor.Tensor
-	bins     *tensor.Tensor
-	binScale float64
-}
-
-// Forward embeds the tokens of a pass. This is where a control token enters a
-// network: it is the embedding of an ordinary token plus one learned for the bin.
-func (e *Embedding) Forward(s *tensor.Scope, pass *Pass) *tensor.Tensor {
-	x := s.Rows(e.Table, s.FromInts(pass.tokens))
-	if e.bins == nil || !pass.adapted || pass.Past > 0 {
-		return x
-	}
-	count := e.bins.Size(0)
-	chosen := perInput(s, pass.inputs, count, func(input policy.Input, row []float32) {
-		if input.Bin > 0 {
-			row[input.Bin-1] = float32(e.binScale)
-		}
-	})
-	return s.Add(x, s.MatMul(chosen, e.bins))
+	return x
 }
 
 // perInput builds [inputs, width] from a function that fills each row.

@@ -92,26 +92,11 @@ func (l *Loader) Adapt(layers ...*Linear) {
 	}
 }
 
-// Condition lets the countdown shift the output of norms, if the run has one.
+// Condition lets the run's cues shift the output of norms.
 func (l *Loader) Condition(norms ...*Norm) {
-	if !l.Additions.Countdown {
-		return
-	}
 	for _, norm := range norms {
-		table := l.Scope.Zeros(countdownFeatures, norm.weight.Size(0))
-		norm.countdown = l.Weights.add(ControlPrefix+"countdown."+norm.name, table)
+		norm.cues = l.Cues(norm.name, norm.weight.Size(0))
 	}
-}
-
-// Embedding loads a table of token embeddings, and adds the run's control tokens.
-func (l *Loader) Embedding(name string, vocabulary, width int) *Embedding {
-	values := l.read(name, vocabulary, width)
-	embedding := &Embedding{Table: l.Weights.add(name, l.Scope.FromFloats(values, vocabulary, width))}
-	if l.Additions.Bins > 0 {
-		embedding.bins = l.Weights.add(ControlPrefix+"bins", l.Scope.Zeros(l.Additions.Bins, width))
-		embedding.binScale = gain(values, width)
-	}
-	return embedding
 }
 
 func (l *Loader) read(name string, shape ...int) []float32 {

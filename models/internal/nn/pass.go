@@ -22,8 +22,8 @@ type Pass struct {
 	tokens []int
 	inputs []policy.Input
 	// adapted is false over sources, whose reading therefore needs no gradient.
-	adapted   bool
-	countdown *tensor.Tensor
+	adapted bool
+	cues    cueFeatures
 	// pad and unpad index into and out of [rows × Longest]. They are nil if no row is short.
 	pad, unpad *tensor.Tensor
 	dropout    dropout
@@ -34,6 +34,9 @@ type Span struct {
 	Source             int
 	FirstRow, Rows     int
 	FirstToken, Tokens int
+
+	// marks is [Tokens, marks, source], or nil.
+	marks *tensor.Tensor
 }
 
 // SourcePass describes a pass over whole texts, each a row and a span of its own.

@@ -16,6 +16,7 @@ type attention struct {
 	norm                   *nn.Norm
 	query, key, value, out *nn.Linear
 	heads                  int
+	focus                  nn.Focus
 }
 
 type feedForward struct {
@@ -38,6 +39,7 @@ func (c config) loadDecoderBlock(l *nn.Loader, name string) block {
 	}
 	l.Adapt(b.self.query, b.self.key, b.self.value, b.self.out, b.cross.query, b.cross.out, b.feedForward.in, b.feedForward.out)
 	l.Condition(b.cross.norm, b.feedForward.norm)
+	b.cross.focus = l.Focus(name, c.Width, c.Heads)
 	return b
 }
 
@@ -83,10 +85,11 @@ func (a attention) attendToSelf(s *tensor.Scope, x *tensor.Tensor, pass *nn.Pass
 
 // attendToSources lets all rows of a source look at its one memory together.
 func (a attention) attendToSources(s *tensor.Scope, x *tensor.Tensor, pass *nn.Pass, memoryOf func(source int) nn.Memory) *tensor.Tensor {
-	query := a.query.Forward(s, a.norm.Forward(s, x, pass), pass)
+	h := a.norm.Forward(s, x, pass)
+	query := a.query.Forward(s, h, pass)
 	attended := pass.EachSpan(s, func(span nn.Span) *tensor.Tensor {
 		memory := memoryOf(span.Source)
-		return s.Attention(span.Heads(s, query, a.heads), memory.Keys, memory.Values, tensor.Scoring{Scale: 1})
+		return s.Attention(span.Heads(s, query, a.heads), memory.Keys, memory.Values, tensor.Scoring{Scale: 1, Bias: a.focus.Bias(s, h, span)})
 	})
 	return s.Add(x, pass.Dropout(s, a.out.Forward(s, attended, pass)))
 }

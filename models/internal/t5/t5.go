@@ -83,18 +83,17 @@ func (c config) loadStack(l *nn.Loader, name string, layers int, load func(*nn.L
 	return loaded
 }
 
-func (m *model) Prompt(document string, limit int) ([]int, bool) {
+func (m *model) Prompt(document string, names []string, limit int) policy.Source {
 	tokens := m.words.EncodeNearest(document)
 	read := tokens[:min(len(tokens), limit)]
-	return slices.Concat(m.words.Encode("summarize:"), read, []int{m.EndToken}), len(read) < len(tokens)
+	return policy.Source{
+		Tokens: slices.Concat(nn.Prefix(names, m.words.EncodeNearest), m.words.Encode("summarize:"), read, []int{m.EndToken}),
+		Cut:    len(read) < len(tokens), Vocabulary: nn.Subwords{Tokenizer: m.words},
+	}
 }
-
-func (m *model) Target(summary string) []int { return m.words.EncodeNearest(summary) }
 
 // Start puts the control token on the decoder's side, so that all bins share one encoding.
-func (m *model) Start(bin int) []policy.Input {
-	return []policy.Input{{Token: m.StartToken, Bin: bin}}
-}
+func (m *model) Start() []policy.Input { return []policy.Input{{Token: m.StartToken}} }
 
 func (m *model) End() int { return m.EndToken }
 

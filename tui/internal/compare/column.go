@@ -18,7 +18,7 @@ type column struct {
 }
 
 func (c *column) update(d draft, from source) {
-	if d == c.draft {
+	if d.done == c.done && d.Summary == c.Summary && d.Request.Equal(c.Request) {
 		return
 	}
 	c.draft = d

@@ -24,7 +24,7 @@ type order struct {
 }
 
 func (o order) same(other order) bool {
-	return o.model == other.model && o.strict == other.strict && slices.Equal(o.requests, other.requests) &&
+	return o.model == other.model && o.strict == other.strict && slices.EqualFunc(o.requests, other.requests, control.Request.Equal) &&
 		o.document.ID == other.document.ID && o.document.Text == other.document.Text
 }
 

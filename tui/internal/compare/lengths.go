@@ -100,7 +100,7 @@ func parseWords(text string) ([]control.Request, error) {
 
 func ordered(requests []control.Request) []control.Request {
 	slices.SortFunc(requests, func(a, b control.Request) int { return size(a) - size(b) })
-	return slices.Compact(requests)
+	return slices.CompactFunc(requests, control.Request.Equal)
 }
 
 // size is a request's bin or count, whichever it has.

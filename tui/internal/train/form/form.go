@@ -16,7 +16,7 @@ import (
 
 // Creator is what the form needs from the engine.
 type Creator interface {
-	Defaults(model, recipe string) (sessions.Settings, error)
+	Defaults(model, recipe string, controls ...string) (sessions.Settings, error)
 	CreateRun(sessions.Settings) (*sessions.Run, error)
 }
 

@@ -1,0 +1,105 @@
+package decode
+
+import (
+	"slices"
+
+	"reins/engine/control"
+	"reins/models/policy"
+)
+
+// draft is a summary so far. It is a value, so the branches of a beam can share one.
+type draft struct {
+	tokens  []int
+	text    string
+	written wordCounter
+	// copied lists where in the document the run of tokens that it ends in was found to end.
+	copied []int
+}
+
+// guide tells a policy how a row's drafts stand to its request. Writing and
+// scoring both go through it, so they cannot disagree.
+type guide struct {
+	Writer
+	source  *Source
+	request control.Request
+	// names is nil unless entities are given as cues.
+	names *nameGuide
+}
+
+func (w Writer) guides(reading Reading, rows []Row) []guide {
+	guides := make([]guide, len(rows))
+	for i, row := range rows {
+		guides[i] = guide{Writer: w, source: reading.Sources[row.Source], request: row.Request}
+		if w.Entity == Cues && len(row.Request.Entities) > 0 {
+			guides[i].names = newNameGuide(w, guides[i].source, row.Request.Entities)
+		}
+	}
+	return guides
+}
+
+func (g guide) tracksCopying() bool {
+	return g.Abstractiveness == Cues && g.request.Abstractiveness != 0
+}
+
+// start returns the inputs that come before the first token.
+func (g guide) start() []policy.Input {
+	inputs := g.Policy.Start()
+	for i := range inputs {
+		inputs[i] = g.input(inputs[i].Token, draft{})
+	}
+	if g.Length == Token {
+		if inputs[0].Bin = g.request.Length; g.request.Words != 0 {
+			inputs[0].Bin = g.Bins.Of(g.request.Words)
+		}
+	}
+	if g.Abstractiveness == Token {
+		inputs[0].DensityBin = g.request.Abstractiveness
+	}
+	return inputs
+}
+
+func (g guide) after(d draft, token int) draft {
+	piece := g.source.Vocabulary.Piece(token)
+	next := draft{tokens: append(slices.Clip(d.tokens), token), text: d.text + piece, written: d.written.after(piece)}
+	if g.tracksCopying() {
+		next.copied = g.source.copyIndex(g.Tokenized).follow(d.copied, token)
+	}
+	return next
+}
+
+// input feeds a token, with the cues of the draft that ends in it.
+func (g guide) input(token int, d draft) policy.Input {
+	input := policy.Input{Token: token, Countdown: g.countdown(g.request, d.written)}
+	if g.names != nil {
+		input.Coverage, input.Hints = g.names.cue(d)
+	}
+	if g.tracksCopying() {
+		index := g.source.copyIndex(g.Tokenized)
+		input.Copying, input.Hints = index.cue(d, g.request.Abstractiveness), append(input.Hints, index.hints(d)...)
+	}
+	if g.names != nil || g.tracksCopying() {
+		input.Hints = append(input.Hints, policy.Hint{Token: g.Policy.End(), Effect: policy.Stops})
+	}
+	return input
+}
+
+// countdown counts to both edges of the lengths asked for rather than to one
+// number, which leaves the policy free to stop where a sentence does.
+func (w Writer) countdown(request control.Request, written wordCounter) policy.Countdown {
+	if w.Length != Countdown || !request.AsksLength() {
+		return policy.Countdown{}
+	}
+	window := w.Aim(request)
+	return policy.Countdown{On: true, ToMin: window.Min - written.begun(), ToMax: window.Max - written.begun()}
+}
+
+// Aim returns the lengths that the countdown leads to. The last bin has no upper
+// edge, but it is given one: a policy that is never told to stop learns not to.
+func (w Writer) Aim(request control.Request) control.Window {
+	const lastBinWords = 12
+	window := w.Bins.Window(request)
+	if window.Max == control.Unbounded {
+		window.Max = window.Min + lastBinWords
+	}
+	return window
+}
