@@ -80,7 +80,7 @@ func TestACancelledJobLeavesTheEngineUsable(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	_, err := e.Summarize(ctx, control.Job{Model: "run", Items: []control.Item{{Document: story}}, Partial: func(control.Partial) { cancel() }})
-	if got := summarize(t, e, "run", story)[0]; !errors.Is(err, context.Canceled) || got != want {
+	if got := summarize(t, e, "run", story)[0]; !errors.Is(err, context.Canceled) || !reflect.DeepEqual(got, want) {
 		t.Errorf("error %v, then %+v, want %+v", err, got, want)
 	}
 }
@@ -107,7 +107,7 @@ func TestALongRequestChangesNoOtherSummaryOfItsJob(t *testing.T) {
 	e := engineOn(t, "cpu")
 	briefRun(t, e, modeltest.T5(t))
 	alone := summarize(t, e, "run", story, control.Request{Length: 1})[0]
-	if beside := summarize(t, e, "run", story, control.Request{Length: 1}, control.Request{Words: 20})[0]; beside != alone || !alone.Capped {
+	if beside := summarize(t, e, "run", story, control.Request{Length: 1}, control.Request{Words: 20})[0]; !reflect.DeepEqual(beside, alone) || !alone.Capped {
 		t.Errorf("%+v alone, %+v beside a long request", alone, beside)
 	}
 }

@@ -84,7 +84,7 @@ func TestPromptCutsTheDocumentAndKeepsItsCue(t *testing.T) {
 	eachArchitecture(t, func(t *testing.T, folder string) {
 		withPolicy(t, folder, policy.Additions{}, func(_ *tensor.Scope, model *models.Policy) {
 			whole := model.Prompt("the ferry", nil, 64)
-			limit := len(whole.Vocabulary.Target("the ferry"))
+			limit := 1
 			for model.Prompt("the ferry", nil, limit).Cut {
 				limit++
 			}
