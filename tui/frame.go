@@ -19,6 +19,9 @@ const (
 	leastHeight = 12
 )
 
+// namedTabsWidth fits the name of every tab, and the state of a live run.
+const namedTabsWidth = 66
+
 func (w *workbench) View() tea.View {
 	view := tea.NewView(strings.Join(w.frame(w.window), "\n"))
 	view.AltScreen, view.WindowTitle = true, "reins"
@@ -42,13 +45,16 @@ func (w *workbench) frame(a draw.Area) []string {
 // header has the tabs, and on the right any live run, so that one is never forgotten.
 func (w *workbench) header(a draw.Area) string {
 	left := ""
-	if a.Width >= 60 {
+	if a.Width >= 80 {
 		left = " " + a.Focus.Reverse(true).Render(" reins ") + " "
 	}
 	for i := range w.screens {
-		if tab := desk.Tab(i); tab == w.desk.Tab {
+		switch tab := desk.Tab(i); {
+		case tab == w.desk.Tab:
 			left += a.Focus.Render(fmt.Sprintf("[%d %s]", i+1, tab))
-		} else {
+		case a.Width < namedTabsWidth:
+			left += " " + a.Muted.Render(fmt.Sprint(i+1)) + " "
+		default:
 			left += " " + a.Muted.Render(fmt.Sprint(i+1)) + " " + tab.String() + " "
 		}
 	}

@@ -68,7 +68,7 @@ func TestAFieldTakesQAndDigits(t *testing.T) {
 func TestNumbersAndQWorkOnEveryScreen(t *testing.T) {
 	scenario(t, func(d *driver) {
 		d.open(80, 24)
-		for _, tab := range []string{"2 Compare", "3 Train", "4 Runs", "1 Documents"} {
+		for _, tab := range []string{"2 Compare", "3 Train", "4 Runs", "5 Evaluate", "1 Documents"} {
 			d.quit = false
 			d.press(tab[:1] + " q")
 			if d.sees("[" + tab + "]"); !d.quit {

@@ -10,6 +10,7 @@ import (
 	"reins/tui/internal/desk"
 	"reins/tui/internal/documents"
 	"reins/tui/internal/draw"
+	"reins/tui/internal/evaluate"
 	"reins/tui/internal/keys"
 	"reins/tui/internal/runs"
 	"reins/tui/internal/train"
@@ -38,7 +39,7 @@ func newWorkbench(ctx context.Context, config Config) *workbench {
 	library, read := documents.New(d, config.CorpusPath)
 	return &workbench{
 		desk:    d,
-		screens: []desk.Screen{library, compare.New(ctx, d, config.Engine), train.New(d, config.Engine), runs.New(d)},
+		screens: []desk.Screen{library, compare.New(ctx, d, config.Engine), train.New(d, config.Engine), runs.New(d), evaluate.New()},
 		window:  draw.Area{Theme: draw.NewTheme(true)},
 		start:   tea.Batch(read, d.Scan(), func() tea.Msg { return deviceFound(config.Engine.Device()) }),
 	}
@@ -105,7 +106,7 @@ func (w *workbench) keys() []keys.Table {
 func (w *workbench) globalKeys(typing bool) keys.Table {
 	quit := keys.Start(func() tea.Cmd { return tea.Quit })
 	return keys.Table{Title: "Everywhere", Active: true, Bindings: []keys.Binding{
-		{Keys: "1 2 3 4", Help: "Go to Documents, Compare, Train or Runs", Off: typing, Do: func(key string) tea.Cmd {
+		{Keys: "1 2 3 4 5", Help: "Go to Documents, Compare, Train, Runs or Evaluate", Off: typing, Do: func(key string) tea.Cmd {
 			w.helping = false
 			return w.desk.Show(desk.Tab(key[0] - '1'))
 		}},

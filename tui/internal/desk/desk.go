@@ -33,9 +33,12 @@ const (
 	Compare
 	Train
 	Runs
+	Evaluate
 )
 
-func (t Tab) String() string { return [...]string{"Documents", "Compare", "Train", "Runs"}[t] }
+func (t Tab) String() string {
+	return [...]string{"Documents", "Compare", "Train", "Runs", "Evaluate"}[t]
+}
 
 // Desk is the shared state.
 type Desk struct {
