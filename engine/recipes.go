@@ -83,13 +83,13 @@ func quickRecipe() sessions.Settings {
 	settings := paperRecipe()
 	settings.Recipe = recipeQuick
 	settings.Corpus.TargetTokens = 160
-	settings.Length.Signal = string(decode.Countdown)
+	settings.Length.Signal = string(decode.Cues)
 	settings.Entity.Signal, settings.Entity.Deep = string(decode.Cues), 0.4
 	settings.Abstractiveness.Signal = string(decode.Cues)
 	adapter := []string{train.TrainAdapter}
 	settings.ML = sessions.ML{
 		Phase: sessions.Phase{Batch: 4, MicroBatch: 4, Rate: 3e-3, Decay: true, Clip: 1, Train: adapter},
-		Share: 0.4, Epochs: 5, Variants: 2, Cuts: 0.7,
+		Share: 0.4, Epochs: 5, Variants: 2, Cuts: 0.25, Extracts: 0.65,
 	}
 	settings.CMDP = sessions.CMDP{
 		Phase:   sessions.Phase{Batch: 4, MicroBatch: 4, Rate: 5e-4, Decay: true, Clip: 1, Train: adapter},

@@ -22,7 +22,7 @@ func checkSettings(s sessions.Settings) error {
 	c.atLeast("corpus.source_tokens", float64(s.Corpus.SourceTokens), 1)
 	c.atLeast("corpus.target_tokens", float64(s.Corpus.TargetTokens), 1)
 	c.oneOf("length.bins", s.Length.Bins, binsFit, binsPaper)
-	c.oneOf("length.signal", s.Length.Signal, string(decode.Countdown), string(decode.Token))
+	c.oneOf("length.signal", s.Length.Signal, string(decode.Cues), string(decode.Countdown), string(decode.Token))
 	for i, edge := range s.Length.Edges {
 		c.that(edge > 0 && (i == 0 || edge > s.Length.Edges[i-1]), "length.edges must be positive and rise")
 	}
@@ -38,7 +38,7 @@ func checkSettings(s sessions.Settings) error {
 	c.that(s.ML.Share >= 0 && s.ML.Share <= 1, "ml.share must be from 0 to 1")
 	c.atLeast("ml.epochs", s.ML.Epochs, 0)
 	c.atLeast("ml.variants", float64(s.ML.Variants), 0)
-	c.that(s.ML.Cuts >= 0 && s.ML.Cuts <= 1, "ml.cuts must be from 0 to 1")
+	c.that(s.ML.Cuts >= 0 && s.ML.Extracts >= 0 && s.ML.Cuts+s.ML.Extracts <= 1, "ml.cuts and ml.extracts must be shares that add up to at most 1")
 	c.cmdp(s.CMDP)
 	c.multipliers(s.Multipliers, s.Constraints)
 	c.atLeast("adapter.rank", float64(s.Adapter.Rank), 1)

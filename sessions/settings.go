@@ -52,7 +52,7 @@ type Length struct {
 	Bins string `toml:"bins" json:"bins"`
 	// Edges holds the most words of each bin but the last. It is filled from Bins when empty.
 	Edges []int `toml:"edges" json:"edges"`
-	// Signal is how the model is told: "countdown" or "token".
+	// Signal is how the model is told: a "countdown", "cues" that also look ahead in the document, or one "token".
 	Signal string `toml:"signal" json:"signal"`
 }
 
@@ -117,6 +117,8 @@ type ML struct {
 	Variants int `toml:"variants" json:"variants"`
 	// Cuts is the share of those that end a sentence early, at the end of a phrase.
 	Cuts float64 `toml:"cuts,omitempty" json:"cuts,omitempty"`
+	// Extracts is the share that end on sentences of the document.
+	Extracts float64 `toml:"extracts,omitempty" json:"extracts,omitempty"`
 }
 
 // CMDP sets up constrained policy-gradient training.

@@ -9,6 +9,7 @@ type Input struct {
 
 	// The cues say, at every step, how the summary so far stands to its request.
 	Countdown Countdown
+	Outlook   Outlook
 	Coverage  Coverage
 	Copying   Copying
 	// Hints say what some of the tokens that could come next would do.
@@ -20,6 +21,15 @@ type Input struct {
 type Countdown struct {
 	On           bool
 	ToMin, ToMax int
+}
+
+// Outlook says where copying on would lead. The zero Outlook says nothing.
+type Outlook struct {
+	On bool
+	// Run counts the tokens just copied in a row, within this sentence.
+	Run int
+	// Ahead is one of the effects from FitsSentence to Overruns, or 0 if nothing is being copied.
+	Ahead Effect
 }
 
 // Coverage says which of the names asked for are still owed. The zero Coverage asks for none.
@@ -77,10 +87,17 @@ const (
 	BeginsOwedName
 	BeginsGivenName
 	ContinuesName
-	// The last three would lengthen a copied fragment: by a word, by a name or number, by punctuation.
+	// These three would lengthen a copied fragment: by a word, by a name or number, by punctuation.
 	CopiesWord
 	CopiesName
 	CopiesPunctuation
+	// The rest say, best first, where copying on from the token would end: within the
+	// lengths asked for, at a stop or at a pause; with room for another sentence; with too little; past them.
+	FitsSentence
+	FitsClause
+	LeavesRoom
+	LeavesScrap
+	Overruns
 
 	Effects = iota
 )

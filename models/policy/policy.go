@@ -91,8 +91,8 @@ type Additions struct {
 	Bins int
 	// DensityTokens are the abstractiveness control tokens, and Prefix those around a list of names.
 	DensityTokens, Prefix bool
-	// Countdown, Coverage and Copying are the cues that the network is given.
-	Countdown, Coverage, Copying bool
+	// Countdown, Outlook, Coverage and Copying are the cues that the network is given.
+	Countdown, Outlook, Coverage, Copying bool
 	// Seed decides their first values.
 	Seed uint64
 }

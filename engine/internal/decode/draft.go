@@ -14,6 +14,7 @@ type draft struct {
 	written wordCounter
 	// copied lists where in the document the run of tokens that it ends in was found to end.
 	copied []int
+	trail  trail
 }
 
 // guide tells a policy how a row's drafts stand to its request. Writing and
@@ -41,11 +42,21 @@ func (g guide) tracksCopying() bool {
 	return g.Abstractiveness == Cues && g.request.Abstractiveness != 0
 }
 
+func (g guide) looksAhead() bool { return g.Length == Cues && g.request.AsksLength() }
+
+// blank is the draft before the first token.
+func (g guide) blank() (d draft) {
+	if g.looksAhead() {
+		d.trail = g.trailsOf(g.source).start()
+	}
+	return d
+}
+
 // start returns the inputs that come before the first token.
 func (g guide) start() []policy.Input {
 	inputs := g.Policy.Start()
 	for i := range inputs {
-		inputs[i] = g.input(inputs[i].Token, draft{})
+		inputs[i] = g.input(inputs[i].Token, g.blank())
 	}
 	if g.Length == Token {
 		if inputs[0].Bin = g.request.Length; g.request.Words != 0 {
@@ -64,6 +75,9 @@ func (g guide) after(d draft, token int) draft {
 	if g.tracksCopying() {
 		next.copied = g.source.copyIndex(g.Tokenized).follow(d.copied, token)
 	}
+	if g.looksAhead() {
+		next.trail = g.trailsOf(g.source).follow(d.trail, token, next.text)
+	}
 	return next
 }
 
@@ -77,7 +91,11 @@ func (g guide) input(token int, d draft) policy.Input {
 		index := g.source.copyIndex(g.Tokenized)
 		input.Copying, input.Hints = index.cue(d, g.request.Abstractiveness), append(input.Hints, index.hints(d)...)
 	}
-	if g.names != nil || g.tracksCopying() {
+	if g.looksAhead() {
+		outlook, hints := g.trailsOf(g.source).cue(d, g.Aim(g.request))
+		input.Outlook, input.Hints = outlook, append(input.Hints, hints...)
+	}
+	if g.names != nil || g.tracksCopying() || g.looksAhead() {
 		input.Hints = append(input.Hints, policy.Hint{Token: g.Policy.End(), Effect: policy.Stops})
 	}
 	return input
@@ -86,7 +104,7 @@ func (g guide) input(token int, d draft) policy.Input {
 // countdown counts to both edges of the lengths asked for rather than to one
 // number, which leaves the policy free to stop where a sentence does.
 func (w Writer) countdown(request control.Request, written wordCounter) policy.Countdown {
-	if w.Length != Countdown || !request.AsksLength() {
+	if !w.Counting() || !request.AsksLength() {
 		return policy.Countdown{}
 	}
 	window := w.Aim(request)

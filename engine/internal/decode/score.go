@@ -16,7 +16,7 @@ func (w Writer) Score(s *tensor.Scope, reading Reading, rows []Row, summaries []
 	fed := 0
 	for i, guide := range w.guides(reading, rows) {
 		inputs[i] = guide.start()
-		var written draft
+		written := guide.blank()
 		for j, token := range summaries[i] {
 			if last := len(inputs[i]) - 1; token != policy.Unknown {
 				predicted, states, followed = append(predicted, token), append(states, fed+last), append(followed, inputs[i][last])

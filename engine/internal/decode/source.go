@@ -16,6 +16,7 @@ type Source struct {
 	names []string
 	// Each of the rest is made when first needed.
 	layout     *layout
+	trails     *trails
 	copies     *copyIndex
 	wordBreaks []int
 }

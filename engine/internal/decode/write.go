@@ -66,7 +66,7 @@ func (w Writer) Write(ctx context.Context, s *tensor.Scope, reading Reading, row
 	}
 	inputs := make([][]policy.Input, len(rows))
 	for i, guide := range search.guides {
-		search.live = append(search.live, hypothesis{row: i})
+		search.live = append(search.live, hypothesis{draft: guide.blank(), row: i})
 		inputs[i] = guide.start()
 	}
 	s.Gradients(false, func(s *tensor.Scope) {

@@ -21,18 +21,22 @@ const (
 	Prefix Signal = "prefix"
 	// Countdown gives the words left at every step.
 	Countdown Signal = "countdown"
-	// Cues give, at every step, the entities still owed or the room left for copying.
+	// Cues give, at every step, the words left and where copying on would lead,
+	// the entities still owed, or the room left for copying.
 	Cues Signal = "cues"
 )
 
 // Signals has one for each control.
 type Signals struct{ Length, Entity, Abstractiveness Signal }
 
+// Counting reports whether a length is given as the words left.
+func (s Signals) Counting() bool { return s.Length == Countdown || s.Length == Cues }
+
 // Additions returns the weights that a network needs to hear the signals.
 func (s Signals) Additions(bins control.Bins) policy.Additions {
 	additions := policy.Additions{
-		Countdown: s.Length == Countdown,
-		Prefix:    s.Entity == Prefix, Coverage: s.Entity == Cues,
+		Countdown: s.Counting(), Outlook: s.Length == Cues,
+		Prefix: s.Entity == Prefix, Coverage: s.Entity == Cues,
 		DensityTokens: s.Abstractiveness == Token, Copying: s.Abstractiveness == Cues,
 	}
 	if s.Length == Token {

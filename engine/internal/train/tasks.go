@@ -3,7 +3,6 @@ package train
 import (
 	"math/rand/v2"
 	"slices"
-	"strings"
 
 	"reins/engine/control"
 	"reins/engine/internal/decode"
@@ -88,16 +87,14 @@ func someSentences(example drawn) []string {
 		return nil
 	}
 	first := 2 + example.random.IntN(len(sentences)-2)
-	return slices.DeleteFunc(sentences[first:min(first+2, len(sentences))], func(sentence string) bool {
-		return metrics.WordCount(sentence) < shortestSentence || !strings.HasSuffix(strings.TrimRight(sentence, `"'”’ `), ".")
-	})
+	return slices.DeleteFunc(sentences[first:min(first+2, len(sentences))], func(sentence string) bool { return !fitToLearn(sentence) })
 }
 
 // labelled sets a task's request to the one that its reference answers. A
 // reference that runs past the end of its bin's countdown answers a count instead.
 func (t *Trainer) labelled(task task, controls []string) task {
 	task.request = control.Label(t.episode(task, task.Reference), controls...)
-	if words := metrics.WordCount(task.Reference); t.Writer.Length == decode.Countdown && task.request.Length != 0 && words > t.Writer.Aim(task.request).Max {
+	if words := metrics.WordCount(task.Reference); t.Writer.Counting() && task.request.Length != 0 && words > t.Writer.Aim(task.request).Max {
 		task.request.Length, task.request.Words = 0, words
 	}
 	return task

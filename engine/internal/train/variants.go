@@ -4,11 +4,8 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"reins/engine/control"
-	"reins/engine/internal/decode"
 	"reins/metrics"
 )
 
@@ -16,23 +13,22 @@ const (
 	// documentCuts is the share of cuts made in a sentence of the document, since
 	// the long sentences that a policy copies are the ones it has to cut.
 	documentCuts = 0.4
-	// leadWords is the part of a document that lies within the usual input cut.
-	leadWords = 330
 	// longestCut is the most words that a cut sentence keeps.
 	longestCut = 24
-	// shortestSentence is the fewest words of a document's sentence worth learning. Shorter ones are mostly captions and bylines.
-	shortestSentence = 8
 )
 
 // variant makes a target of another length from a task's reference. Reading a
 // document costs more than scoring a target, so this is a cheap further lesson.
 func (t *Trainer) variant(task task, controls []string, random *rand.Rand) task {
-	counting := t.Writer.Length == decode.Countdown && task.request.AsksLength()
-	text, room, cut := "", control.Unbounded, false
-	if share := t.Settings.ML.Cuts; counting && share > 0 && random.Float64() < share {
-		text, room, cut = t.cutShort(task.Example, random)
+	counting := t.Writer.Counting() && task.request.AsksLength()
+	text, room, made := "", control.Unbounded, false
+	switch draw, shares := random.Float64(), t.Settings.ML; {
+	case counting && draw < shares.Cuts:
+		text, room, made = t.cutShort(task.Example, random)
+	case counting && draw < shares.Cuts+shares.Extracts:
+		text, made = t.extract(task.Example, random)
 	}
-	if !cut {
+	if !made {
 		text, room = withoutASentence(task.Reference, random), control.Unbounded
 	}
 	task.Reference = text
@@ -72,7 +68,7 @@ func (t *Trainer) cutShort(example Example, random *rand.Rand) (text string, roo
 		}
 	}
 	last := len(sentences) - 1
-	cuts := t.wholeBeginnings(sentences[last])
+	cuts := slices.DeleteFunc(control.Phrases(sentences[last], t.Settings.Corpus.Tokenized), func(cut string) bool { return metrics.WordCount(cut) > longestCut })
 	if len(cuts) == 0 {
 		return "", 0, false
 	}
@@ -86,50 +82,10 @@ func (t *Trainer) cutShort(example Example, random *rand.Rand) (text string, roo
 
 // newSentence finds the document's first full sentence that shares no trigram with a summary.
 func (t *Trainer) newSentence(document, summary string) (string, bool) {
-	tokenized := t.Settings.Corpus.Tokenized
-	said := metrics.Tokens(summary, tokenized)
 	for _, sentence := range leadSentences(document) {
-		shared := metrics.Fragments(said, metrics.Tokens(sentence, tokenized))
-		if metrics.WordCount(sentence) >= shortestSentence && !slices.ContainsFunc(shared, func(f metrics.Fragment) bool { return f.Length >= 3 }) {
+		if fitToLearn(sentence) && !t.repeats(sentence, summary) {
 			return sentence, true
 		}
 	}
 	return "", false
-}
-
-// leadSentences are those of a document that lie within the usual input cut.
-func leadSentences(document string) []string {
-	sentences, read := metrics.Sentences(document), 0
-	for i, sentence := range sentences {
-		if read += metrics.WordCount(sentence); read > leadWords {
-			return sentences[:i]
-		}
-	}
-	return sentences
-}
-
-// wholeBeginnings lists the beginnings of a sentence that the ending constraint
-// accepts once they have a stop, shortest first.
-func (t *Trainer) wholeBeginnings(sentence string) (beginnings []string) {
-	constraints := control.Constraints()
-	ending := constraints[slices.IndexFunc(constraints, func(c control.Constraint) bool { return c.Name == control.Ending })]
-	words := strings.Fields(sentence)
-	for n := 1; n < len(words) && n <= longestCut; n++ {
-		beginning := strings.TrimSuffix(strings.Join(words[:n], " "), ",")
-		if !endsInWord(beginning) {
-			continue
-		}
-		if t.Settings.Corpus.Tokenized {
-			beginning += " "
-		}
-		if beginning += "."; ending.Cost(control.Episode{Document: sentence, Summary: beginning}).Value == 0 {
-			beginnings = append(beginnings, beginning)
-		}
-	}
-	return beginnings
-}
-
-func endsInWord(text string) bool {
-	last, _ := utf8.DecodeLastRuneInString(text)
-	return unicode.IsLetter(last) || unicode.IsDigit(last)
 }

@@ -12,13 +12,11 @@ import (
 )
 
 func TestASentenceIsCutOnlyAtTheEndOfAPhrase(t *testing.T) {
-	var trainer Trainer
-	got := trainer.wholeBeginnings("The council closed the old mill on Friday, after a fire.")
+	got := control.Phrases("The council closed the old mill on Friday, after a fire.", false)
 	if want := []string{"The council closed the old mill.", "The council closed the old mill on Friday."}; !slices.Equal(got, want) {
 		t.Errorf("raw text: %q", got)
 	}
-	trainer.Settings.Corpus.Tokenized = true
-	got = trainer.wholeBeginnings("the council closed the old mill , after a fire .")
+	got = control.Phrases("the council closed the old mill , after a fire .", true)
 	if want := []string{"the council closed the old mill .", "the council closed the old mill , after a fire ."}; !slices.Equal(got, want) {
 		t.Errorf("tokenised text: %q", got)
 	}

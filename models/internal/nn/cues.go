@@ -27,6 +27,11 @@ var cueKinds = [...]cueKind{
 		given: func(i policy.Input) bool { return i.Countdown.On },
 	},
 	{
+		name: "outlook", features: len(runKnots) + int(policy.Overruns-policy.FitsSentence) + 1, describe: describeOutlook,
+		added: func(a policy.Additions) bool { return a.Outlook },
+		given: func(i policy.Input) bool { return i.Outlook.On },
+	},
+	{
 		name: "coverage", features: 2 * len(owedKnots), describe: describeCoverage,
 		added: func(a policy.Additions) bool { return a.Coverage },
 		given: func(i policy.Input) bool { return i.Coverage.On },
@@ -61,6 +66,13 @@ func describeCountdown(input policy.Input, features []float32) {
 	}
 	if countdown.ToMax <= 0 {
 		features[2*knots+1] = cueGain
+	}
+}
+
+func describeOutlook(input policy.Input, features []float32) {
+	interpolate(features, runKnots[:], float64(input.Outlook.Run))
+	if ahead := input.Outlook.Ahead; ahead != 0 {
+		features[len(runKnots)+int(ahead-policy.FitsSentence)] = cueGain
 	}
 }
 

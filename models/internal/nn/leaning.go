@@ -14,7 +14,7 @@ type Leaning struct{ cues Cues }
 
 // Leaning adds one, if the run has a control that gives hints.
 func (l *Loader) Leaning() (leaning Leaning) {
-	if l.Additions.Coverage || l.Additions.Copying {
+	if l.Additions.Outlook || l.Additions.Coverage || l.Additions.Copying {
 		leaning.cues = l.Cues("leaning", policy.Effects)
 	}
 	return leaning
