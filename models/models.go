@@ -14,7 +14,6 @@ import (
 	"strings"
 
 	"reins/models/hub"
-	"reins/models/internal/bert"
 	"reins/models/internal/gpt2"
 	"reins/models/internal/nn"
 	"reins/models/internal/t5"
@@ -78,26 +77,6 @@ func LoadPolicy(ctx context.Context, s *tensor.Scope, origin Origin, additions p
 	return loaded, err
 }
 
-// Encoder is a loaded BERT. Free releases it.
-type Encoder struct {
-	*bert.Encoder
-	*nn.Weights
-}
-
-// LoadEncoder fetches BERT and loads as many of its layers as depth asks for.
-func LoadEncoder(ctx context.Context, s *tensor.Scope, origin Origin, depth func(layers int) int) (*Encoder, error) {
-	folder, err := fetch(ctx, origin, []string{"bert"})
-	if err != nil {
-		return nil, err
-	}
-	loaded := &Encoder{}
-	loaded.Weights, err = folder.load(s, func(l *nn.Loader) (err error) {
-		loaded.Encoder, err = bert.Load(l, folder.config, folder.words, depth)
-		return err
-	})
-	return loaded, err
-}
-
 // folder is a model on disk.
 type folder struct {
 	hub.Snapshot
@@ -105,6 +84,7 @@ type folder struct {
 	architecture string
 	config       []byte
 	words        *tokenizer.Tokenizer
+	wordsFile    string
 }
 
 // fetch looks at the architecture before it downloads any weights.
@@ -113,7 +93,7 @@ func fetch(ctx context.Context, origin Origin, supported []string) (*folder, err
 	if err != nil {
 		return nil, err
 	}
-	f := &folder{name: origin.Name}
+	f := &folder{Snapshot: snapshot, name: origin.Name}
 	path := filepath.Join(snapshot.Dir, configFile)
 	if f.config, err = os.ReadFile(path); err != nil {
 		return nil, err
@@ -127,11 +107,7 @@ func fetch(ctx context.Context, origin Origin, supported []string) (*folder, err
 	if f.architecture = header.Type; !slices.Contains(supported, header.Type) {
 		return nil, fmt.Errorf("%s is a %q model, where %s is needed", origin.Name, header.Type, strings.Join(supported, " or "))
 	}
-	if f.Snapshot, err = hub.Fetch(ctx, origin.Name, snapshot.Revision, Files(), origin.Progress); err != nil {
-		return nil, err
-	}
-	f.words, err = tokenizer.Load(filepath.Join(f.Dir, tokenizerFile))
-	return f, err
+	return f, f.complete(ctx, origin)
 }
 
 func (f *folder) load(s *tensor.Scope, build func(*nn.Loader) error) (*nn.Weights, error) {

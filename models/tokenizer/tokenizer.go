@@ -1,6 +1,6 @@
 // Package tokenizer turns text into token ids and back, as Hugging Face's
 // tokenizers do, from a tokenizer.json. It knows three families: T5's Unigram,
-// GPT-2's byte-level BPE and BERT's WordPiece.
+// GPT-2's byte-level BPE and BERT's WordPiece, which may also be a vocab.txt.
 //
 // It departs from the originals on purpose in that text stays text: "</s>" in
 // a document never becomes the end token. Markers are the caller's to add.
@@ -54,13 +54,17 @@ func Load(path string) (*Tokenizer, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
+	return newTokenizer(scheme, vocabulary), nil
+}
+
+func newTokenizer(scheme scheme, vocabulary *vocabulary) *Tokenizer {
 	pieces := make([]string, len(vocabulary.tokens))
 	for id, token := range vocabulary.tokens {
 		if !vocabulary.special[id] {
 			pieces[id] = scheme.piece(token)
 		}
 	}
-	return &Tokenizer{scheme: scheme, vocabulary: vocabulary, pieces: pieces}, nil
+	return &Tokenizer{scheme: scheme, vocabulary: vocabulary, pieces: pieces}
 }
 
 // Encode returns the ids of text, with no markers around them. The only

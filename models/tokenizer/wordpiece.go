@@ -34,51 +34,59 @@ func newWordPiece(c *config) (scheme, *vocabulary, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	unknown, ok := vocabulary.ids[c.Model.UnknownToken]
+	scheme, err := wordPieceOf(vocabulary, c.Normalizer.steps()[0], &c.Model)
+	return scheme, vocabulary, err
+}
+
+func wordPieceOf(vocabulary *vocabulary, normalizer *stage, model *modelConfig) (scheme, error) {
+	unknown, ok := vocabulary.ids[model.UnknownToken]
 	if !ok {
-		return nil, nil, fmt.Errorf("the unk_token %q is not in the vocabulary", c.Model.UnknownToken)
+		return nil, fmt.Errorf("the unk_token %q is not in the vocabulary", model.UnknownToken)
 	}
 	vocabulary.special[unknown] = true
 	return &wordPiece{
-		bertNormalizer: newBertNormalizer(c.Normalizer.steps()[0]),
+		bertNormalizer: newBertNormalizer(normalizer),
 		vocabulary:     vocabulary,
-		prefix:         c.Model.SubwordPrefix,
-		maxWordLength:  c.Model.MaxWordLength,
+		prefix:         model.SubwordPrefix,
+		maxWordLength:  model.MaxWordLength,
 		unknown:        unknown,
-	}, vocabulary, nil
+	}, nil
 }
 
-// segment splits at whitespace and takes each punctuation mark as a word.
-func (w *wordPiece) segment(normalized string) []int {
-	var ids []int
-	for field := range strings.FieldsSeq(normalized) {
-		start := 0
-		for i, r := range field {
-			if isBertPunctuation(r) {
-				ids = w.appendWord(ids, field[start:i])
-				start = i + utf8.RuneLen(r)
-				ids = w.appendWord(ids, field[i:start])
-			}
+func (w *wordPiece) segment(normalized string) []int { return IDs(w.split(normalized)) }
+
+// split cuts at whitespace and takes each punctuation mark as a word. Its offsets are in normalized.
+func (w *wordPiece) split(normalized string) (tokens []Token) {
+	start := 0
+	for i, r := range normalized {
+		space := unicode.IsSpace(r)
+		if !space && !isBertPunctuation(r) {
+			continue
 		}
-		ids = w.appendWord(ids, field[start:])
+		tokens = w.appendWord(tokens, normalized[start:i], start)
+		if start = i + utf8.RuneLen(r); !space {
+			tokens = w.appendWord(tokens, normalized[i:start], i)
+		}
 	}
-	return ids
+	return w.appendWord(tokens, normalized[start:], start)
 }
 
 // appendWord gives one unknown token for a word of which any part is unknown.
-func (w *wordPiece) appendWord(ids []int, word string) []int {
+func (w *wordPiece) appendWord(tokens []Token, word string, start int) []Token {
+	unknown := Token{ID: w.unknown, Start: start, End: start + len(word)}
 	if utf8.RuneCountInString(word) > w.maxWordLength {
-		return append(ids, w.unknown)
+		return append(tokens, unknown)
 	}
-	first := len(ids)
+	first := len(tokens)
 	for prefix := ""; word != ""; prefix = w.prefix {
 		id, length := w.longestToken(prefix, word)
 		if length == 0 {
-			return append(ids[:first], w.unknown)
+			return append(tokens[:first], unknown)
 		}
-		ids, word = append(ids, id), word[length:]
+		tokens = append(tokens, Token{ID: id, Start: start, End: start + length, Continues: prefix != ""})
+		word, start = word[length:], start+length
 	}
-	return ids
+	return tokens
 }
 
 func (w *wordPiece) longestToken(prefix, text string) (id, length int) {

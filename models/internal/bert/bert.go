@@ -1,14 +1,12 @@
-// Package bert is the encoder of Devlin et al. 2019, for inference, up to a
-// chosen layer.
+// Package bert is the encoder of Devlin et al. 2019 and its distilled form (Sanh
+// et al. 2019), alone or under a head that tags words or answers questions.
+// Dropout, where it is asked for, has one rate and spares the attention weights.
 package bert
 
 import (
-	"encoding/json"
-	"errors"
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"reins/models/internal/nn"
 	"reins/models/policy"
@@ -16,25 +14,13 @@ import (
 	"reins/models/tokenizer"
 )
 
-type config struct {
-	Vocabulary   int     `json:"vocab_size"`
-	Width        int     `json:"hidden_size"`
-	Hidden       int     `json:"intermediate_size"`
-	Heads        int     `json:"num_attention_heads"`
-	Layers       int     `json:"num_hidden_layers"`
-	Positions    int     `json:"max_position_embeddings"`
-	Segments     int     `json:"type_vocab_size"`
-	Epsilon      float64 `json:"layer_norm_eps"`
-	Activation   string  `json:"hidden_act"`
-	PositionKind string  `json:"position_embedding_type"`
-}
-
 // Encoder turns texts into one vector a token.
 type Encoder struct {
-	config              config
-	words               *tokenizer.Tokenizer
-	first, last         int
-	embedding           *nn.Embedding
+	config      config
+	words       tokenizer.WordPieces
+	first, last int
+	embedding   *nn.Embedding
+	// segments is nil in DistilBERT.
 	positions, segments *tensor.Tensor
 	norm                *nn.Norm
 	layers              []layer
@@ -47,59 +33,68 @@ type layer struct {
 }
 
 // Load builds the lowest layers of the network that a config.json describes.
-// depth says how many, given how many there are.
+// depth says how many, given how many there are. Weights get the names that
+// they have under a head.
 func Load(l *nn.Loader, configJSON []byte, words *tokenizer.Tokenizer, depth func(layers int) int) (*Encoder, error) {
-	c := config{Segments: 2, Epsilon: 1e-12, Activation: "gelu", PositionKind: "absolute"}
-	if err := json.Unmarshal(configJSON, &c); err != nil {
+	c, err := parseConfig(configJSON)
+	if err != nil {
 		return nil, err
 	}
+	pieces, hasPieces := words.WordPieces()
 	first, hasFirst := words.ID("[CLS]")
 	last, hasLast := words.ID("[SEP]")
-	if c.Activation != "gelu" || c.PositionKind != "absolute" || !hasFirst || !hasLast || c.Heads < 1 || c.Positions < 3 {
-		return nil, errors.New("this variant of BERT is not supported")
+	if !hasPieces || !hasFirst || !hasLast {
+		return nil, errVariant
 	}
-	l.Spellings = spellings
+	l.Spellings = c.spellings
+	embeddings := c.Type + ".embeddings."
 	e := &Encoder{
-		config: c, words: words, first: first, last: last,
-		embedding: l.Embedding("embeddings.word_embeddings.weight", c.Vocabulary, c.Width),
-		positions: l.Weight("embeddings.position_embeddings.weight", c.Positions, c.Width),
-		segments:  l.Weight("embeddings.token_type_embeddings.weight", c.Segments, c.Width),
-		norm:      l.LayerNorm("embeddings.LayerNorm", c.Width, c.Epsilon),
+		config: c, words: pieces, first: first, last: last,
+		embedding: l.Embedding(embeddings+"word_embeddings.weight", c.Vocabulary, c.Width),
+		positions: l.Weight(embeddings+"position_embeddings.weight", c.Positions, c.Width),
+		norm:      l.LayerNorm(embeddings+"LayerNorm", c.Width, c.Epsilon),
+	}
+	if c.Segments > 0 {
+		e.segments = l.Weight(embeddings+"token_type_embeddings.weight", c.Segments, c.Width)
 	}
 	for i := 0; i < depth(c.Layers) && l.Scope.Err() == nil; i++ {
-		e.layers = append(e.layers, c.loadLayer(l, fmt.Sprintf("encoder.layer.%d", i)))
+		e.layers = append(e.layers, c.loadLayer(l, fmt.Sprintf("%s.%s.%d.", c.Type, c.names.stack, i)))
 	}
 	return e, nil
 }
 
-// spellings covers files saved with a task's head, and those from before norms had weights and biases.
-func spellings(name string) []string {
-	old := strings.NewReplacer("LayerNorm.weight", "LayerNorm.gamma", "LayerNorm.bias", "LayerNorm.beta").Replace(name)
-	return []string{name, "bert." + name, old, "bert." + old}
-}
+func allLayers(layers int) int { return layers }
 
-func (c config) loadLayer(l *nn.Loader, name string) layer {
+func (c config) loadLayer(l *nn.Loader, prefix string) layer {
 	return layer{
-		query:           l.Affine(name+".attention.self.query", c.Width, c.Width),
-		key:             l.Affine(name+".attention.self.key", c.Width, c.Width),
-		value:           l.Affine(name+".attention.self.value", c.Width, c.Width),
-		attentionOut:    l.Affine(name+".attention.output.dense", c.Width, c.Width),
-		attentionNorm:   l.LayerNorm(name+".attention.output.LayerNorm", c.Width, c.Epsilon),
-		feedForwardIn:   l.Affine(name+".intermediate.dense", c.Width, c.Hidden),
-		feedForwardOut:  l.Affine(name+".output.dense", c.Hidden, c.Width),
-		feedForwardNorm: l.LayerNorm(name+".output.LayerNorm", c.Width, c.Epsilon),
+		query:           l.Affine(prefix+c.names.query, c.Width, c.Width),
+		key:             l.Affine(prefix+c.names.key, c.Width, c.Width),
+		value:           l.Affine(prefix+c.names.value, c.Width, c.Width),
+		attentionOut:    l.Affine(prefix+c.names.attentionOut, c.Width, c.Width),
+		attentionNorm:   l.LayerNorm(prefix+c.names.attentionNorm, c.Width, c.Epsilon),
+		feedForwardIn:   l.Affine(prefix+c.names.feedForwardIn, c.Width, c.Hidden),
+		feedForwardOut:  l.Affine(prefix+c.names.feedForwardOut, c.Hidden, c.Width),
+		feedForwardNorm: l.LayerNorm(prefix+c.names.feedForwardNorm, c.Width, c.Epsilon),
 	}
 }
 
 // Depth is the number of layers loaded.
 func (e *Encoder) Depth() int { return len(e.layers) }
 
+// Words is the encoder's tokenizer.
+func (e *Encoder) Words() tokenizer.WordPieces { return e.words }
+
+// Room is the most pieces that fit between [CLS] and [SEP].
+func (e *Encoder) Room() int { return e.config.Positions - 2 }
+
 // Tokens returns a text's tokens between [CLS] and [SEP], and whether it had to be cut.
 func (e *Encoder) Tokens(text string) (tokens []int, cut bool) {
 	all := e.words.Encode(text)
-	read := all[:min(len(all), e.config.Positions-2)]
-	return slices.Concat([]int{e.first}, read, []int{e.last}), len(read) < len(all)
+	read := all[:min(len(all), e.Room())]
+	return e.framed(read), len(read) < len(all)
 }
+
+func (e *Encoder) framed(ids []int) []int { return slices.Concat([]int{e.first}, ids, []int{e.last}) }
 
 // Forward returns the states of texts, one after another, as [tokens, width].
 func (e *Encoder) Forward(s *tensor.Scope, texts [][]int) *tensor.Tensor {
@@ -107,9 +102,17 @@ func (e *Encoder) Forward(s *tensor.Scope, texts [][]int) *tensor.Tensor {
 	for i, tokens := range texts {
 		sources[i].Tokens = tokens
 	}
-	pass := nn.SourcePass(sources, 0)
-	x := s.Add(e.embedding.Forward(s, pass), s.Narrow(e.segments, 0, 0, 1))
-	x = e.norm.Forward(s, s.Add(x, s.Rows(e.positions, s.FromInts(pass.Positions(nn.FromStart)))), pass)
+	return e.forward(s, nn.SourcePass(sources, 0), []int{0})
+}
+
+// forward takes the segment of each token, or one for them all.
+func (e *Encoder) forward(s *tensor.Scope, pass *nn.Pass, segments []int) *tensor.Tensor {
+	x := e.embedding.Forward(s, pass)
+	if e.segments != nil {
+		x = s.Add(x, s.Rows(e.segments, s.FromInts(segments)))
+	}
+	x = s.Add(x, s.Rows(e.positions, s.FromInts(pass.Positions(nn.FromStart))))
+	x = pass.Dropout(s, e.norm.Forward(s, x, pass))
 	for _, layer := range e.layers {
 		x = s.Compute(func(s *tensor.Scope) *tensor.Tensor { return layer.forward(s, x, pass, e.config.Heads) })
 	}
@@ -122,7 +125,7 @@ func (l layer) forward(s *tensor.Scope, x *tensor.Tensor, pass *nn.Pass, heads i
 	attended := pass.EachSpan(s, func(text nn.Span) *tensor.Tensor {
 		return s.Attention(text.Heads(s, query, heads), text.Heads(s, key, heads), text.Heads(s, value, heads), scoring)
 	})
-	x = l.attentionNorm.Forward(s, s.Add(x, l.attentionOut.Forward(s, attended, pass)), pass)
+	x = l.attentionNorm.Forward(s, s.Add(x, pass.Dropout(s, l.attentionOut.Forward(s, attended, pass))), pass)
 	hidden := s.GELU(l.feedForwardIn.Forward(s, x, pass))
-	return l.feedForwardNorm.Forward(s, s.Add(x, l.feedForwardOut.Forward(s, hidden, pass)), pass)
+	return l.feedForwardNorm.Forward(s, s.Add(x, pass.Dropout(s, l.feedForwardOut.Forward(s, hidden, pass))), pass)
 }

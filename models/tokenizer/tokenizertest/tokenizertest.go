@@ -68,6 +68,11 @@ func WordPiece(words []string) []byte {
 	return fmt.Appendf(nil, wordPieceFormat, addedTokens(0, special), numbered(tokens))
 }
 
+// CasedWordPiece is WordPiece for a model that tells capitals apart, and so spells out a word that has one.
+func CasedWordPiece(words []string) []byte {
+	return []byte(strings.Replace(string(WordPiece(words)), `"lowercase": true`, `"lowercase": false`, 1))
+}
+
 func visibleASCII() []string {
 	var characters []string
 	for r := '!'; r <= '~'; r++ {
