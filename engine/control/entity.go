@@ -71,7 +71,7 @@ func occurrences(text, name []metrics.Token) (places [][]int) {
 // drops final stops, so that "Jr." is the same wherever it stands.
 func nameTokens(text string) (tokens []metrics.Token) {
 	for _, token := range metrics.Tokenize(text, false) {
-		for part := range strings.FieldsFuncSeq(token.Text, func(r rune) bool { return r == '/' || unicode.Is(unicode.Pd, r) }) {
+		for part := range strings.FieldsFuncSeq(token.Text, func(r rune) bool { return r == '/' || isDash(r) }) {
 			if trimmed := strings.TrimRight(part, "."); trimmed != "" {
 				tokens = append(tokens, metrics.Token{Text: trimmed, Word: token.Word})
 			}
@@ -132,7 +132,7 @@ func entityRepetition(e Episode) Cost {
 		return Cost{Moot: true}
 	}
 	var cost Cost
-	sentences, first := metrics.Sentences(e.Summary), 0
+	sentences, first, repeating := metrics.Sentences(e.Summary), 0, 0
 	for _, sentence := range sentences {
 		blamed := len(cost.Words)
 		for _, name := range e.Request.Entities {
@@ -143,10 +143,11 @@ func entityRepetition(e Episode) Cost {
 			}
 		}
 		if len(cost.Words) > blamed {
-			cost.Value += 1 / float64(len(sentences))
+			repeating++
 		}
 		first += metrics.WordCount(sentence)
 	}
+	cost.Value = float64(repeating) / float64(max(len(sentences), 1))
 	cost.Words = slices.Compact(slices.Sorted(slices.Values(cost.Words)))
 	return cost
 }

@@ -1,6 +1,7 @@
 package control
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -44,12 +45,18 @@ func Ask(answerer Answerer, episodes []Episode) error {
 		return nil
 	}
 	answers, err := answerer.Answer(questions, contexts)
+	if err != nil {
+		return err
+	}
+	if len(answers) != len(questions) {
+		return fmt.Errorf("the answerer gave %d answers to %d questions", len(answers), len(questions))
+	}
 	for i, answer := range answers {
 		for _, place := range places[query{questions[i], contexts[i]}] {
 			*place = answer
 		}
 	}
-	return err
+	return nil
 }
 
 // couldScore is false when no part of a summary has a word of the answer, so there is no need to ask.

@@ -22,16 +22,30 @@ func Unsupported(document, summary string) (texts []string, words []int) {
 		for i, field := range fields {
 			word := strings.TrimFunc(field, isNotAlphanumeric)
 			word = strings.TrimSuffix(strings.TrimSuffix(word, "'s"), "’s")
-			named := isCapitalised(word) && !strings.HasPrefix(word+"'", "I'") &&
-				(i > 0 || len(fields) > 1 && word == field && isCapitalised(fields[1]) && !danglers[strings.ToLower(word)])
-			lacking := func(part string) bool { return !known[part] && (named || isNumber(part)) }
-			if slices.ContainsFunc(alphanumerics(word), lacking) {
+			mayName := !isFirstPerson(word) && (i > 0 || opensWithName(fields))
+			lacking := func(piece string) bool {
+				named := mayName && isCapitalised(piece)
+				return slices.ContainsFunc(alphanumerics(piece), func(part string) bool { return !known[part] && (named || isNumber(part)) })
+			}
+			// Only "London" is a name in "London-based".
+			if slices.ContainsFunc(strings.FieldsFunc(word, isDash), lacking) {
 				texts, words = append(texts, word), append(words, first+i)
 			}
 		}
 		first += len(fields)
 	}
 	return texts, words
+}
+
+// opensWithName reports whether a sentence's first capital is more than the sentence's own.
+func opensWithName(fields []string) bool {
+	first := strings.ToLower(strings.TrimLeftFunc(fields[0], isNotAlphanumeric))
+	runsOn := first == strings.TrimRightFunc(first, isNotAlphanumeric) && !strings.HasSuffix(first, "'s") && !strings.HasSuffix(first, "’s")
+	return runsOn && len(fields) > 1 && isCapitalised(fields[1]) && !isFirstPerson(fields[1]) && !danglers[first] && !openers[first]
+}
+
+func isFirstPerson(word string) bool {
+	return word == "I" || strings.HasPrefix(word, "I'") || strings.HasPrefix(word, "I’")
 }
 
 // alphanumerics splits lower-cased text into runs of letters and into numbers.
@@ -78,6 +92,8 @@ func isNumber(part string) bool {
 func isNotAlphanumeric(r rune) bool {
 	return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.IsMark(r)
 }
+
+func isDash(r rune) bool { return unicode.Is(unicode.Pd, r) }
 
 func isCapitalised(word string) bool { return strings.IndexFunc(word, unicode.IsUpper) == 0 }
 
