@@ -29,40 +29,54 @@ type sentence struct {
 	references []reference
 }
 
-// tagged lists the distinct entities of some sentences, in order of first
-// mention. A person's short name is folded into a full one that allowed accepts.
-func tagged(tagger control.Tagger, sentences []string, allowed func(name string) bool) ([]named, error) {
+// tagged lists the distinct entities of some sentences in order of first mention:
+// those that allowed accepts, and the others. A person's short name is folded into an allowed full one.
+func tagged(tagger control.Tagger, sentences []string, allowed func(name string) bool) (entities, others []named, err error) {
 	mentions, err := tagger.Tag(sentences)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	var all []named
+	var accepted []named
 	for i, inSentence := range mentions {
 		for _, mention := range inSentence {
-			if name := sentences[i][mention.Start:mention.End]; strings.ContainsFunc(name, unicode.IsLetter) && allowed(name) {
-				all = append(all, named{name: name, kind: mention.Kind})
+			switch entity := (named{name: sentences[i][mention.Start:mention.End], kind: mention.Kind}); {
+			case !strings.ContainsFunc(entity.name, unicode.IsLetter):
+			case allowed(entity.name):
+				accepted = append(accepted, entity)
+			default:
+				others = append(others, entity)
 			}
 		}
 	}
-	var distinct []named
-	for _, entity := range all {
-		if full := slices.IndexFunc(all, func(other named) bool { return slices.Contains(other.shortNames(), entity.name) }); full >= 0 {
-			entity = all[full]
+	for _, entity := range accepted {
+		if full := slices.IndexFunc(accepted, entity.isShortFor); full >= 0 {
+			entity = accepted[full]
 		}
-		if !slices.ContainsFunc(distinct, func(other named) bool { return strings.EqualFold(other.name, entity.name) }) {
-			distinct = append(distinct, entity)
+		if !slices.ContainsFunc(entities, func(other named) bool { return strings.EqualFold(other.name, entity.name) }) {
+			entities = append(entities, entity)
 		}
 	}
-	return distinct, nil
+	// Where only "Voss" is allowed, "Ida Voss" is a mention of her and not someone else.
+	return entities, slices.DeleteFunc(others, func(other named) bool {
+		return slices.ContainsFunc(entities, func(entity named) bool { return entity.isShortFor(other) })
+	}), nil
 }
+
+// isShortFor trusts the tagger only on places, since it often takes a lone surname for an organisation.
+func (n named) isShortFor(full named) bool {
+	return n.kind != control.Place && slices.Contains(full.shortNames(), n.name)
+}
+
+var generation = regexp.MustCompile(`,? (Jr|Sr|II|III|IV)\.?$`)
 
 // shortNames are a person's last and first name.
 func (n named) shortNames() []string {
-	words := strings.Fields(n.name)
+	words := strings.Fields(generation.ReplaceAllString(n.name, ""))
 	if n.kind != control.Person || len(words) < 2 {
 		return nil
 	}
-	return slices.DeleteFunc([]string{words[len(words)-1], words[0]}, func(word string) bool { return strings.HasSuffix(word, ".") || len(word) < 2 })
+	isInitial := func(word string) bool { return strings.HasSuffix(word, ".") || utf8.RuneCountInString(word) < 2 }
+	return slices.DeleteFunc([]string{words[len(words)-1], words[0]}, isInitial)
 }
 
 var pronouns = regexp.MustCompile(`\b([Hh]e|[Ss]he|[Hh]is|[Hh]er|[Hh]im)\b`)
@@ -85,13 +99,12 @@ func resolve(texts []string, entities []named) []sentence {
 			}
 		}
 		person, hasPerson := s.firstPerson()
-		if at := pronouns.FindStringIndex(text); at != nil && subject != nil && (!hasPerson || at[0] < person.start) {
+		if at := pronouns.FindStringIndex(text); at != nil && standsAlone(text, at[0], at[1]) && subject != nil && (!hasPerson || at[0] < person.start) {
 			s.add(reference{named: *subject, start: at[0], end: at[1], pronoun: true})
 		}
-		if subject = nil; len(s.references) > 0 {
-			if person, hasPerson = s.firstPerson(); hasPerson {
-				subject = &person.named
-			}
+		subject = nil
+		if person, hasPerson = s.firstPerson(); hasPerson {
+			subject = &person.named
 		}
 		sentences[i] = s
 	}
@@ -106,24 +119,34 @@ func (s *sentence) firstPerson() (reference, bool) {
 	return s.references[i], true
 }
 
-// find adds each place where a spelling stands as whole words.
 func (s *sentence) find(spelling string, entity named) {
-	for end := 0; ; {
-		found := strings.Index(s.text[end:], spelling)
-		if found < 0 {
-			return
-		}
-		start := end + found
-		end = start + len(spelling)
-		before, _ := utf8.DecodeLastRuneInString(s.text[:start])
-		after, _ := utf8.DecodeRuneInString(s.text[end:])
-		if !inWord(before) && !inWord(after) {
-			s.add(reference{named: entity, start: start, end: end})
-		}
+	for _, start := range places(s.text, spelling) {
+		s.add(reference{named: entity, start: start, end: start + len(spelling)})
 	}
 }
 
-func inWord(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+// places lists the bytes at which a name starts as whole words. Another letter case
+// counts if it starts with a capital: a dateline's "LONDON" is London, but "us" is not the US.
+func places(text, name string) (starts []int) {
+	for start, first := range text {
+		end := start + len(name)
+		if end > len(text) {
+			break
+		}
+		if found := text[start:end]; (found == name || unicode.IsUpper(first) && strings.EqualFold(found, name)) && standsAlone(text, start, end) {
+			starts = append(starts, start)
+		}
+	}
+	return starts
+}
+
+func standsAlone(text string, start, end int) bool {
+	before, _ := utf8.DecodeLastRuneInString(text[:start])
+	after, _ := utf8.DecodeRuneInString(text[end:])
+	return !inWord(before) && !inWord(after)
+}
+
+func inWord(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) }
 
 // add keeps a reference unless it overlaps one that the sentence has.
 func (s *sentence) add(r reference) {

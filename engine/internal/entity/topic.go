@@ -40,14 +40,14 @@ func OfReference(tagger control.Tagger, document, reference string) (Topic, erro
 			read, left = append(read, firstWords(sentence, left)), left-metrics.WordCount(sentence)
 		}
 	}
-	entities, err := tagged(tagger, read, func(name string) bool { return control.Names(lead, name) })
-	return newTopic(entities, sentences), err
+	entities, others, err := tagged(tagger, read, func(name string) bool { return control.Names(lead, name) })
+	return newTopic(entities, others, sentences), err
 }
 
 // OfSentences is the first five entities of some sentences, measured against those sentences.
 func OfSentences(tagger control.Tagger, sentences []string) (Topic, error) {
-	entities, err := firstEntities(tagger, sentences)
-	return newTopic(entities, sentences), err
+	entities, others, err := firstEntities(tagger, sentences)
+	return newTopic(entities, others, sentences), err
 }
 
 // AtPosition is the paper's position test: the first five entities of a
@@ -55,27 +55,29 @@ func OfSentences(tagger control.Tagger, sentences []string) (Topic, error) {
 // sentence that refers to them.
 func AtPosition(tagger control.Tagger, document string, first int) (Topic, error) {
 	sentences := metrics.Sentences(document)
-	entities, err := firstEntities(tagger, sentences[min(first-1, len(sentences)):min(first+1, len(sentences))])
-	topic := newTopic(entities, sentences)
+	entities, others, err := firstEntities(tagger, sentences[min(first-1, len(sentences)):min(first+1, len(sentences))])
+	topic := newTopic(entities, others, sentences)
 	topic.askPronouns = true
 	return topic, err
 }
 
 // InDocument lists all of a document's entities, in order of first mention.
 func InDocument(tagger control.Tagger, document string) ([]string, error) {
-	entities, err := tagged(tagger, metrics.Sentences(document), anyName)
-	return newTopic(entities, nil).Names, err
+	entities, _, err := tagged(tagger, metrics.Sentences(document), anyName)
+	return newTopic(entities, nil, nil).Names, err
 }
 
-func firstEntities(tagger control.Tagger, sentences []string) ([]named, error) {
-	entities, err := tagged(tagger, sentences, anyName)
-	return entities[:min(len(entities), namesAtPosition)], err
+func firstEntities(tagger control.Tagger, sentences []string) (first, others []named, err error) {
+	entities, _, err := tagged(tagger, sentences, anyName)
+	count := min(len(entities), namesAtPosition)
+	return entities[:count], entities[count:], err
 }
 
 func anyName(string) bool { return true }
 
-func newTopic(entities []named, sentences []string) Topic {
-	topic := Topic{sentences: resolve(sentences, entities)}
+// newTopic is about entities. The others are resolved too, so that they keep their own names and pronouns.
+func newTopic(entities, others []named, sentences []string) Topic {
+	topic := Topic{sentences: resolve(sentences, slices.Concat(entities, others))}
 	for _, entity := range entities {
 		topic.Names = append(topic.Names, entity.name)
 	}
@@ -83,17 +85,22 @@ func newTopic(entities []named, sentences []string) Topic {
 }
 
 // Reference is the sentences that refer to any of the names, one a line, or all of them if none does.
-func (t Topic) Reference() string {
-	var all, kept []string
-	for _, s := range t.sentences {
-		if all = append(all, s.text); slices.ContainsFunc(s.references, t.covers) {
-			kept = append(kept, s.text)
-		}
+func (t Topic) Reference() string { return strings.Join(texts(t.relevant()), "\n") }
+
+func (t Topic) relevant() []sentence {
+	kept := slices.DeleteFunc(slices.Clone(t.sentences), func(s sentence) bool { return !slices.ContainsFunc(s.references, t.covers) })
+	if len(kept) == 0 {
+		return t.sentences
 	}
-	if kept == nil {
-		kept = all
+	return kept
+}
+
+func texts(sentences []sentence) []string {
+	texts := make([]string, len(sentences))
+	for i, s := range sentences {
+		texts[i] = s.text
 	}
-	return strings.Join(kept, "\n")
+	return texts
 }
 
 func (t Topic) covers(r reference) bool { return slices.Contains(t.Names, r.name) }
@@ -102,7 +109,7 @@ func (t Topic) covers(r reference) bool { return slices.Contains(t.Names, r.name
 func (t Topic) Questions() (questions []control.Question) {
 	for _, s := range t.sentences {
 		for _, r := range s.references {
-			if question, ok := s.cloze(r); ok && t.covers(r) && (t.askPronouns || !r.pronoun) {
+			if question, ok := t.cloze(s, r); ok {
 				questions = append(questions, question)
 			}
 		}
@@ -110,13 +117,13 @@ func (t Topic) Questions() (questions []control.Question) {
 	return questions
 }
 
-// cloze is false for a question too short to have one answer.
-func (s sentence) cloze(r reference) (control.Question, bool) {
+// cloze is false for a reference that is not asked about, or a question too short to have one answer.
+func (t Topic) cloze(s sentence, r reference) (control.Question, bool) {
 	question := control.Question{Text: s.text[:r.start] + control.Mask + s.text[r.end:], Answer: s.text[r.start:r.end]}
 	if r.pronoun {
 		question.Answer = r.name
 	}
-	return question, metrics.WordCount(question.Text) >= shortestQuestion
+	return question, t.covers(r) && (t.askPronouns || !r.pronoun) && metrics.WordCount(question.Text) >= shortestQuestion
 }
 
 func firstWords(text string, count int) string {
