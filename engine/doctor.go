@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"syscall"
 
 	"reins/engine/control"
@@ -50,9 +51,9 @@ func (e *Engine) Doctor() ([]Finding, error) {
 
 	cache, complete := diagnoseFolder("cache", hub.CacheDir(), "HF_HOME"), true
 	var usual []Finding
-	for _, name := range []string{models.T5Small, models.DistilGPT2, models.BERTBase} {
+	for _, name := range []string{models.T5Small, models.DistilGPT2, models.BERTBase, models.NERTagger, models.SquadAnswerer, models.DistilBERT} {
 		finding := Finding{Name: name, OK: true, Detail: "not downloaded yet; it is fetched when first needed"}
-		if snapshot, cached := hub.Cached(name, models.Files()); cached {
+		if snapshot, cached := models.Cached(name); cached {
 			finding.Detail = fmt.Sprintf("cached at revision %.7s", snapshot.Revision)
 		} else {
 			complete = false
@@ -63,7 +64,14 @@ func (e *Engine) Doctor() ([]Finding, error) {
 		// A shared, read-only cache serves well once it holds the models.
 		cache.OK, cache.Advice = true, ""
 	}
-	return append(append(findings, cache), usual...), nil
+	return slices.Concat(findings, []Finding{cache}, usual, []Finding{diagnoseAnswerer(e.defaultAnswerer())}), nil
+}
+
+func diagnoseAnswerer(name string) Finding {
+	if name == models.SquadAnswerer {
+		return Finding{Name: "answerer", OK: true, Detail: "not tuned, so it cannot abstain", Advice: "before training entity control, run reins answerer tune"}
+	}
+	return Finding{Name: "answerer", OK: true, Detail: "tuned, in " + name}
 }
 
 func diagnoseDevice(device tensor.Device, err error) Finding {

@@ -22,6 +22,8 @@ type Options struct {
 	Threads int
 	// Constraints join the built-in ones, in every new run.
 	Constraints []control.Constraint
+	// Tagger, a hub name or a folder, finds names where no run names a tagger. It defaults to dslim/bert-base-NER.
+	Tagger string
 }
 
 // Engine is safe for concurrent use. It keeps the last model that it summarized with loaded.
@@ -31,6 +33,8 @@ type Engine struct {
 	// busy guards loaded, and lets one job at a time use it.
 	busy   sync.Mutex
 	loaded *summarizer
+
+	tagger keptTagger
 }
 
 // New returns an Engine. It loads and writes nothing.
@@ -56,8 +60,9 @@ func New(options Options) (*Engine, error) {
 	return e, nil
 }
 
-// Close frees the loaded model, once any job under way has ended.
+// Close frees the loaded models, once any job under way has ended.
 func (e *Engine) Close() {
+	e.tagger.free()
 	e.busy.Lock()
 	defer e.busy.Unlock()
 	e.unload()
