@@ -14,6 +14,7 @@ import (
 	"reins/engine/internal/decode"
 	"reins/engine/internal/train"
 	"reins/models"
+	"reins/models/policy"
 	"reins/models/tensor"
 	"reins/sessions"
 )
@@ -32,6 +33,8 @@ type resolved struct {
 	revision string
 	// weights is the checkpoint's file, or "" for a base model as it is.
 	weights string
+	// examples are what a pointer-generator with no checkpoint fits its vocabulary to.
+	examples []train.Example
 }
 
 // Describe says what a model is without loading it. The name is that of a
@@ -43,6 +46,9 @@ func (e *Engine) Describe(model string) (control.Model, error) {
 
 func (e *Engine) resolve(name string) (resolved, error) {
 	name = cmp.Or(name, defaultModel)
+	if name == models.Pointer {
+		return resolved{}, invalid("the pointer-generator knows nothing until it is trained: run reins train --model pointer --name NAME, then use --model NAME")
+	}
 	if _, short := shortNames[name]; !short && !isPath(name) {
 		runName, which, _ := strings.Cut(name, "@")
 		run, err := e.Store().Open(runName)
@@ -124,7 +130,7 @@ func (r resolved) load(ctx context.Context, s *tensor.Scope, report reporter) (*
 	if slices.Contains(slices.Concat(settings.ML.Train, settings.CMDP.Train), train.TrainAdapter) {
 		additions.AdapterRank = settings.Adapter.Rank
 	}
-	model, err := models.LoadPolicy(ctx, s, models.Origin{Name: settings.Model, Revision: r.revision, Progress: report.download}, additions)
+	model, err := r.base(ctx, s, additions, report)
 	if err != nil {
 		return nil, err
 	}
@@ -141,6 +147,14 @@ func (r resolved) load(ctx context.Context, s *tensor.Scope, report reporter) (*
 		SourceTokens: settings.Corpus.SourceTokens, Tokenized: settings.Corpus.Tokenized,
 	}
 	return &summarizer{Policy: model, writer: writer, identity: r.identity()}, nil
+}
+
+// base returns the network as it is before any training.
+func (r resolved) base(ctx context.Context, s *tensor.Scope, additions policy.Additions, report reporter) (*models.Policy, error) {
+	if r.settings.Model == models.Pointer {
+		return r.newPointer(s, additions)
+	}
+	return models.LoadPolicy(ctx, s, models.Origin{Name: r.settings.Model, Revision: r.revision, Progress: report.download}, additions)
 }
 
 func signalsOf(settings sessions.Settings) decode.Signals {

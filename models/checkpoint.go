@@ -26,7 +26,9 @@ const (
 
 // Save writes the named weights as safetensors, with the base that they belong to.
 func (p *Policy) Save(s *tensor.Scope, w io.Writer, names []string) error {
-	return write(s, w, names, p.Get(names), map[string]string{"base": p.Name, "revision": p.Revision})
+	metadata := map[string]string{"base": p.Name, "revision": p.Revision}
+	p.noteWords(metadata)
+	return write(s, w, names, p.Get(names), metadata)
 }
 
 // Restore overwrites weights with those in a file that Save wrote.

@@ -1,0 +1,63 @@
+package models
+
+import (
+	"fmt"
+	"iter"
+	"strings"
+
+	"reins/models/internal/nn"
+	"reins/models/internal/pointer"
+	"reins/models/policy"
+	"reins/models/safetensors"
+	"reins/models/tensor"
+)
+
+// Pointer names the pointer-generator, which has no pretrained weights.
+const Pointer = "pointer"
+
+// vocabularyKey holds a pointer-generator's words in each of its checkpoints, one a line.
+const vocabularyKey = "vocabulary"
+
+// PointerConfig describes a pointer-generator.
+type PointerConfig = pointer.Config
+
+// NewPointer builds a pointer-generator whose first weights depend on the additions' seed.
+func NewPointer(s *tensor.Scope, config PointerConfig, additions policy.Additions) (*Policy, error) {
+	built := &Policy{Name: Pointer, Weights: &nn.Weights{}}
+	s.Nested(func(s *tensor.Scope) {
+		l := &nn.Loader{Scope: s, Weights: built.Weights, Additions: additions}
+		built.Leaning = l.Leaning()
+		built.Policy = pointer.New(l, config)
+	})
+	if s.Explain("building the pointer-generator"); s.Err() != nil {
+		built.Free()
+		return nil, s.Err()
+	}
+	return built, nil
+}
+
+// FitWords returns a pointer-generator's vocabulary: the count commonest pieces of some texts.
+func FitWords(texts iter.Seq[string], split pointer.Splitter, count int) []string {
+	return pointer.Commonest(texts, split, count)
+}
+
+// StoredWords returns the vocabulary in a pointer-generator's checkpoint.
+func StoredWords(path string) ([]string, error) {
+	file, err := safetensors.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	words := file.Metadata()[vocabularyKey]
+	if words == "" {
+		return nil, fmt.Errorf("%s holds no vocabulary, so it is not a checkpoint of the pointer-generator", path)
+	}
+	return strings.Split(words, "\n"), nil
+}
+
+// noteWords adds a policy's vocabulary to a checkpoint's metadata, if it has no base to keep one.
+func (p *Policy) noteWords(metadata map[string]string) {
+	if model, fitted := p.Policy.(*pointer.Model); fitted {
+		metadata[vocabularyKey] = strings.Join(model.Words, "\n")
+	}
+}

@@ -1,0 +1,52 @@
+package tensor
+
+import "github.com/sugarme/gotch/libtch"
+
+// Tanh returns the hyperbolic tangent of x.
+func (s *Scope) Tanh(x *Tensor) *Tensor { return s.unary(libtch.AtgTanh, x) }
+
+// Sigmoid returns 1 / (1 + e⁻ˣ).
+func (s *Scope) Sigmoid(x *Tensor) *Tensor { return s.unary(libtch.AtgSigmoid, x) }
+
+// Log returns the natural logarithm of x.
+func (s *Scope) Log(x *Tensor) *Tensor { return s.unary(libtch.AtgLog, x) }
+
+// GRUWeights are in PyTorch's layout: the reset, update and new gates, one below another.
+type GRUWeights struct {
+	// Input is [3·width, in], State [3·width, width], and each bias [3·width].
+	Input, State, InputBias, StateBias *Tensor
+}
+
+// GRU runs a gated recurrent unit over x of [rows, steps, in], from states of
+// [rows, width], and returns the state after each step as [rows, steps, width].
+func (s *Scope) GRU(x, initial *Tensor, w GRUWeights) *Tensor {
+	return s.Compute(func(s *Scope) *Tensor {
+		weights := []*Tensor{w.Input, w.State, w.InputBias, w.StateBias}
+		if s.device.CUDA {
+			weights = s.inOneBlock(weights)
+		}
+		initial := s.Reshape(initial, 1, x.Size(0), -1)
+		states := s.apply(func(out *libtch.Ctensor) {
+			const biased, layers, dropout, bidirectional, rowsFirst = 1, 1, 0, 0, 1
+			libtch.AtgGru(out, x.handle, initial.handle, []libtch.Ctensor{weights[0].handle, weights[1].handle, weights[2].handle, weights[3].handle},
+				len(weights), biased, layers, dropout, flag(s.gradients), bidirectional, rowsFirst)
+		}, append(weights, x, initial)...)
+		if states != nil {
+			s.own(s.out[1])
+		}
+		return states
+	})
+}
+
+// inOneBlock copies weights end to end. cuDNN prints a warning at each call on any that lie apart.
+func (s *Scope) inOneBlock(weights []*Tensor) []*Tensor {
+	flat, sizes := make([]*Tensor, len(weights)), make([]int, len(weights))
+	for i, weight := range weights {
+		flat[i], sizes[i] = s.Reshape(weight, -1), elements(weight.Shape())
+	}
+	parts := s.Split(s.Cat(0, flat...), sizes)
+	for i, weight := range weights {
+		parts[i] = s.Reshape(parts[i], weight.Shape()...)
+	}
+	return parts
+}
