@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"reins/models/hub"
+	"reins/models/internal/bart"
 	"reins/models/internal/gpt2"
 	"reins/models/internal/nn"
 	"reins/models/internal/t5"
@@ -40,6 +41,7 @@ const (
 var architectures = map[string]func(*nn.Loader, []byte, *tokenizer.Tokenizer) (policy.Policy, error){
 	"t5":   t5.Load,
 	"gpt2": gpt2.Load,
+	"bart": bart.Load,
 }
 
 // Files lists what a model's folder must hold.

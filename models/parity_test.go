@@ -45,7 +45,7 @@ func (r recorded) compare(t *testing.T, how string, step int, logits []float32) 
 }
 
 func TestParityWithTransformers(t *testing.T) {
-	for _, name := range []string{models.T5Small, models.DistilGPT2} {
+	for _, name := range []string{models.T5Small, models.DistilGPT2, "facebook/bart-large-cnn"} {
 		t.Run(path.Base(name), func(t *testing.T) {
 			content, err := os.ReadFile(filepath.Join("testdata", path.Base(name)+".json"))
 			check(t, err)
@@ -65,10 +65,10 @@ func TestParityWithTransformers(t *testing.T) {
 	}
 }
 
-// comparePrompt returns the part of the recorded source that is not the decoder's first input.
+// comparePrompt returns the recorded source, less the colon that is GPT-2's first input to its decoder.
 func comparePrompt(t *testing.T, model *models.Policy, c recorded) []int {
 	source := c.Source
-	if last := len(source) - 1; source[last] == model.Start()[0].Token {
+	if last := len(source) - 1; source[last] != model.End() {
 		source = source[:last]
 	}
 	// Where transformers has T5's unknown token, a prompt has the nearest known one.
@@ -87,6 +87,7 @@ func compareAtOnce(t *testing.T, s *tensor.Scope, model *models.Policy, decoder 
 	}
 	logits := logitRows(t, s, model, decoder, inputs)
 	for _, c := range cases {
+		logits = logits[len(model.Start())-1:]
 		for step := range c.Greedy {
 			c.compare(t, "at once", step, logits[step])
 		}
@@ -99,11 +100,11 @@ func compareStepByStep(t *testing.T, s *tensor.Scope, model *models.Policy, deco
 	inputs := slices.Repeat([][]policy.Input{model.Start()}, len(live))
 	for step := 0; ; step++ {
 		logits := logitRows(t, s, model, decoder, inputs)
-		before := live
+		before, fed := live, len(inputs[0])
 		live, inputs = nil, nil
 		var kept []int
 		for i, c := range before {
-			c.compare(t, "step by step", step, logits[i])
+			c.compare(t, "step by step", step, logits[(i+1)*fed-1])
 			if step+1 < len(c.Greedy) {
 				kept, live, inputs = append(kept, i), append(live, c), append(inputs, plainInputs(c.Greedy[step]))
 			}

@@ -2,8 +2,8 @@
 """Record what the Python originals compute, so that the Go tests need no Python.
 
 Needs torch, transformers and bert-score. Run it with no arguments to rewrite every
-file, or name some of: tokenizers, t5, gpt2, bertscore. All the text is fictional and
-model-written.
+file, or name some of: tokenizers, t5, gpt2, bart, bertscore. All the text is fictional
+and model-written.
 """
 
 import argparse
@@ -21,6 +21,7 @@ from transformers import AutoModelForCausalLM, AutoModelForSeq2SeqLM, AutoTokeni
 
 MODELS = Path(__file__).resolve().parent.parent / "models"
 T5, GPT2, BERT = "google-t5/t5-small", "distilbert/distilgpt2", "google-bert/bert-base-uncased"
+BART = "facebook/bart-large-cnn"
 LIBRARIES = ("torch", "transformers", "tokenizers", "bert-score")
 
 MAX_NEW_TOKENS = 40
@@ -162,7 +163,7 @@ def record_tokenizers() -> None:
 
 def sample_logits(step: int, logits: torch.Tensor) -> Logits:
     spread = [i * (len(logits) - 1) // (SPREAD_IDS - 1) for i in range(SPREAD_IDS)]
-    ids = logits.topk(TOP_IDS).indices.tolist() + spread
+    ids = logits.topk(TOP_IDS).indices.tolist() + [i for i in spread if logits[i].isfinite()]
     return Logits(step, ids, [round(value, 6) for value in logits[ids].tolist()])
 
 
@@ -215,6 +216,28 @@ def record_gpt2() -> None:
     write(MODELS / "testdata" / "distilgpt2.json", cases)
 
 
+def record_bart() -> None:
+    tokenizer = AutoTokenizer.from_pretrained(BART)
+    model = AutoModelForSeq2SeqLM.from_pretrained(BART, dtype=torch.float32)
+    start = [model.config.decoder_start_token_id, model.config.bos_token_id]
+
+    def record(text: str) -> GreedyCase:
+        source = tokenizer.encode(text)
+        read = model.get_encoder()(torch.tensor([source]))
+
+        def next_logits(_: list[int], output: list[int]) -> torch.Tensor:
+            target = torch.tensor([start + output])
+            logits: torch.Tensor = model(encoder_outputs=read, decoder_input_ids=target).logits
+            # reins never writes a second <s>, on which greedy decoding can get stuck.
+            logits[0, -1, model.config.bos_token_id] = -torch.inf
+            return logits[0, -1]
+
+        return decode_greedily(text, source, model.config.eos_token_id, next_logits)
+
+    # The first article is so short that the test would pack a copy of the encoder for it.
+    write(MODELS / "testdata" / "bart-large-cnn.json", [record(text) for text in ARTICLES[1:]])
+
+
 def record_bertscore() -> None:
     # bert-score files its baselines under the model's name without its owner.
     baseline = Path(bert_score.__file__).parent / "rescale_baseline/en/bert-base-uncased.tsv"
@@ -244,6 +267,7 @@ RECORDERS = {
     "tokenizers": record_tokenizers,
     "t5": record_t5,
     "gpt2": record_gpt2,
+    "bart": record_bart,
     "bertscore": record_bertscore,
 }
 

@@ -73,6 +73,36 @@ func GPT2(t testing.TB) string {
 	return f.write(`{"model_type":"gpt2","vocab_size":%d,"n_embd":%d,"n_inner":%d,"n_head":%d,"n_layer":%d,"n_positions":1024,"eos_token_id":256}`)
 }
 
+// BART returns the folder of a tiny BART, whose tokens are bytes.
+func BART(t testing.TB) string {
+	f := newFolder(t, tokenizertest.ByteBPE("<s>", "</s>"))
+	f.matrix("model.shared.weight", f.vocabulary, width, 0.3)
+	f.matrix("final_logits_bias", 1, f.vocabulary, 0.1)
+	for _, stack := range []string{"model.encoder", "model.decoder"} {
+		f.matrix(stack+".embed_positions.weight", 1026, width, 0.3)
+		f.layerNorm(stack + ".layernorm_embedding")
+		kinds := []string{"self_attn", "encoder_attn"}
+		if stack == "model.encoder" {
+			kinds = kinds[:1]
+		}
+		for i := range layers {
+			layer := fmt.Sprintf("%s.layers.%d.", stack, i)
+			for _, kind := range kinds {
+				for _, part := range []string{"q", "k", "v", "out"} {
+					f.affine(layer+kind+"."+part+"_proj", width, width, width)
+				}
+				f.layerNorm(layer + kind + "_layer_norm")
+			}
+			f.affine(layer+"fc1", hidden, width, hidden)
+			f.affine(layer+"fc2", width, hidden, width)
+			f.layerNorm(layer + "final_layer_norm")
+		}
+	}
+	return f.write(`{"model_type":"bart","vocab_size":%d,"d_model":%d,"encoder_ffn_dim":%d,"decoder_ffn_dim":%[3]d,
+		"encoder_attention_heads":%d,"decoder_attention_heads":%[4]d,"encoder_layers":%d,"decoder_layers":%[5]d,
+		"bos_token_id":257,"eos_token_id":258,"decoder_start_token_id":258}`)
+}
+
 // BERT returns the folder of a tiny BERT.
 func BERT(t testing.TB) string {
 	f := newFolder(t, tokenizertest.WordPiece(words))

@@ -38,7 +38,7 @@ type model struct {
 	colon         int
 	controlTokens bool
 	embedding     *nn.Embedding
-	positions     *tensor.Tensor
+	positions     nn.LearnedPositions
 	blocks        []block
 	norm          *nn.Norm
 }
@@ -63,7 +63,7 @@ func Load(l *nn.Loader, configJSON []byte, words *tokenizer.Tokenizer) (policy.P
 	m := &model{
 		config: c, words: words, cue: words.Encode(" TL;DR"), colon: colon, controlTokens: l.Additions.Bins > 0 || l.Additions.DensityTokens,
 		embedding: l.Embedding("wte.weight", c.Vocabulary, c.Width),
-		positions: l.Weight("wpe.weight", c.Positions, c.Width),
+		positions: l.LearnedPositions("wpe.weight", c.Positions, 0, c.Width),
 		norm:      l.LayerNorm("ln_f", c.Width, c.Epsilon),
 	}
 	for i := 0; i < c.Layers && l.Scope.Err() == nil; i++ {
@@ -103,7 +103,7 @@ func (m *model) Logits(s *tensor.Scope, states *tensor.Tensor) *tensor.Tensor {
 }
 
 func (m *model) embed(s *tensor.Scope, pass *nn.Pass, promptLength func(int) int) *tensor.Tensor {
-	positions := s.Rows(m.positions, s.FromInts(pass.Positions(promptLength)))
+	positions := m.positions.Forward(s, pass.Positions(promptLength))
 	return pass.Dropout(s, s.Add(m.embedding.Forward(s, pass), positions))
 }
 

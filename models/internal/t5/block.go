@@ -13,10 +13,8 @@ type block struct {
 }
 
 type attention struct {
-	norm                   *nn.Norm
-	query, key, value, out *nn.Linear
-	heads                  int
-	focus                  nn.Focus
+	nn.MultiHead
+	norm *nn.Norm
 }
 
 type feedForward struct {
@@ -37,21 +35,24 @@ func (c config) loadDecoderBlock(l *nn.Loader, name string) block {
 		cross:       c.loadAttention(l, name+".layer.1", ".EncDecAttention"),
 		feedForward: c.loadFeedForward(l, name+".layer.2"),
 	}
-	l.Adapt(b.self.query, b.self.key, b.self.value, b.self.out, b.cross.query, b.cross.out, b.feedForward.in, b.feedForward.out)
+	l.Adapt(b.self.Query, b.self.Key, b.self.Value, b.self.Out, b.cross.Query, b.cross.Out, b.feedForward.in, b.feedForward.out)
 	l.Condition(b.cross.norm, b.feedForward.norm)
-	b.cross.focus = l.Focus(name, c.Width, c.Heads)
+	b.cross.Focus = l.Focus(name, c.Width, c.Heads)
 	return b
 }
 
 func (c config) loadAttention(l *nn.Loader, layer, kind string) attention {
 	inner := c.Heads * c.HeadSize
 	return attention{
-		norm:  l.RMSNorm(layer+".layer_norm", c.Width, c.Epsilon),
-		query: l.Linear(layer+kind+".q", c.Width, inner),
-		key:   l.Linear(layer+kind+".k", c.Width, inner),
-		value: l.Linear(layer+kind+".v", c.Width, inner),
-		out:   l.Linear(layer+kind+".o", inner, c.Width),
-		heads: c.Heads,
+		norm: l.RMSNorm(layer+".layer_norm", c.Width, c.Epsilon),
+		MultiHead: nn.MultiHead{
+			Query: l.Linear(layer+kind+".q", c.Width, inner),
+			Key:   l.Linear(layer+kind+".k", c.Width, inner),
+			Value: l.Linear(layer+kind+".v", c.Width, inner),
+			Out:   l.Linear(layer+kind+".o", inner, c.Width),
+			Heads: c.Heads,
+			Scale: 1, // T5 does not scale its scores.
+		},
 	}
 }
 
@@ -63,35 +64,12 @@ func (c config) loadFeedForward(l *nn.Loader, layer string) feedForward {
 	}
 }
 
-// remember projects x to keys and values of [rows, heads, tokens, size].
-func (a attention) remember(s *tensor.Scope, x *tensor.Tensor, pass *nn.Pass) nn.Memory {
-	project := func(layer *nn.Linear) *tensor.Tensor {
-		return s.Compute(func(s *tensor.Scope) *tensor.Tensor {
-			return s.Contiguous(pass.ByRow(s, layer.Forward(s, x, pass), a.heads))
-		})
-	}
-	return nn.Memory{Keys: project(a.key), Values: project(a.value)}
-}
-
-// attendToSelf lets each row look at its own tokens, and at the earlier ones that withPast adds.
-// T5 does not scale its scores.
 func (a attention) attendToSelf(s *tensor.Scope, x *tensor.Tensor, pass *nn.Pass, bias *tensor.Tensor, withPast func(nn.Memory) nn.Memory) *tensor.Tensor {
-	h := a.norm.Forward(s, x, pass)
-	memory := withPast(a.remember(s, h, pass))
-	query := pass.ByRow(s, a.query.Forward(s, h, pass), a.heads)
-	attended := s.Attention(query, memory.Keys, memory.Values, tensor.Scoring{Scale: 1, Bias: bias})
-	return s.Add(x, pass.Dropout(s, a.out.Forward(s, pass.FromRows(s, attended), pass)))
+	return s.Add(x, a.ToSelf(s, a.norm.Forward(s, x, pass), pass, bias, withPast))
 }
 
-// attendToSources lets all rows of a source look at its one memory together.
-func (a attention) attendToSources(s *tensor.Scope, x *tensor.Tensor, pass *nn.Pass, memoryOf func(source int) nn.Memory) *tensor.Tensor {
-	h := a.norm.Forward(s, x, pass)
-	query := a.query.Forward(s, h, pass)
-	attended := pass.EachSpan(s, func(span nn.Span) *tensor.Tensor {
-		memory := memoryOf(span.Source)
-		return s.Attention(span.Heads(s, query, a.heads), memory.Keys, memory.Values, tensor.Scoring{Scale: 1, Bias: a.focus.Bias(s, h, span)})
-	})
-	return s.Add(x, pass.Dropout(s, a.out.Forward(s, attended, pass)))
+func (a attention) attendToSources(s *tensor.Scope, x *tensor.Tensor, pass *nn.Pass, bySource []nn.Memory) *tensor.Tensor {
+	return s.Add(x, a.ToSources(s, a.norm.Forward(s, x, pass), pass, bySource))
 }
 
 func (f feedForward) forward(s *tensor.Scope, x *tensor.Tensor, pass *nn.Pass) *tensor.Tensor {

@@ -108,7 +108,7 @@ func (m *model) Logits(s *tensor.Scope, states *tensor.Tensor) *tensor.Tensor {
 	return s.PackedLinear(s.Scale(states, 1/math.Sqrt(float64(m.Width))), m.embedding.Table, nil)
 }
 
-// encoding holds, for each source, what each decoder block attends to.
+// encoding holds, for each decoder block, what it attends to in each source.
 type encoding struct {
 	*model
 	memories [][]nn.Memory
@@ -116,18 +116,11 @@ type encoding struct {
 }
 
 func (m *model) Encode(s *tensor.Scope, sources []policy.Source, dropout float64) policy.Encoding {
-	e := &encoding{model: m, dropout: dropout}
-	// One at a time: a document has rows enough to fill the processor, and needs no padding.
-	for _, source := range sources {
-		pass := nn.SourcePass([]policy.Source{source}, dropout)
-		states := s.Compute(func(s *tensor.Scope) *tensor.Tensor { return m.read(s, pass) })
-		memories := make([]nn.Memory, len(m.decoder.blocks))
-		for i, block := range m.decoder.blocks {
-			memories[i] = block.cross.remember(s, states, pass)
-		}
-		e.memories = append(e.memories, memories)
+	var readers []nn.MultiHead
+	for _, block := range m.decoder.blocks {
+		readers = append(readers, block.cross.MultiHead)
 	}
-	return e
+	return &encoding{model: m, memories: nn.RememberSources(s, sources, dropout, m.read, readers), dropout: dropout}
 }
 
 // read runs the encoder and returns [tokens, width].
@@ -136,7 +129,7 @@ func (m *model) read(s *tensor.Scope, pass *nn.Pass) *tensor.Tensor {
 	x := pass.Dropout(s, m.embedding.Forward(s, pass))
 	for _, block := range m.encoder.blocks {
 		x = s.Compute(func(s *tensor.Scope) *tensor.Tensor {
-			x := block.self.attendToSelf(s, x, pass, bias, func(own nn.Memory) nn.Memory { return own })
+			x := block.self.attendToSelf(s, x, pass, bias, nn.NoPast)
 			return block.feedForward.forward(s, x, pass)
 		})
 	}
@@ -160,7 +153,7 @@ func (d decoder) Forward(s *tensor.Scope, inputs [][]policy.Input) *tensor.Tenso
 	for i, block := range e.decoder.blocks {
 		x = s.Compute(func(s *tensor.Scope) *tensor.Tensor {
 			x := block.self.attendToSelf(s, x, pass, bias, func(own nn.Memory) nn.Memory { return d.Extend(s, i, own) })
-			x = block.cross.attendToSources(s, x, pass, func(source int) nn.Memory { return e.memories[source][i] })
+			x = block.cross.attendToSources(s, x, pass, e.memories[i])
 			return block.feedForward.forward(s, x, pass)
 		})
 	}

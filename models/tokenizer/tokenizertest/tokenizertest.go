@@ -48,9 +48,9 @@ func Unigram(words []string) []byte {
 }
 
 // ByteBPE returns a tokenizer like GPT-2's with no merges: a byte's id is its
-// value, and <|endoftext|> is 256.
-func ByteBPE() []byte {
-	special := []string{"<|endoftext|>"}
+// value, <|endoftext|> is 256, and any further markers follow it.
+func ByteBPE(markers ...string) []byte {
+	special := append([]string{"<|endoftext|>"}, markers...)
 	bytes := make([]string, 256)
 	for value := range bytes {
 		bytes[value] = string(bytelevel.Rune(byte(value)))
