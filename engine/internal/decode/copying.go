@@ -1,7 +1,6 @@
 package decode
 
 import (
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -19,17 +18,26 @@ type copyIndex struct {
 	words  []string
 	tokens []int
 	places map[int][]int
+	// ahead is, for each token, the text from it on.
+	ahead []string
 }
 
 func (s *Source) copyIndex(tokenized bool) *copyIndex {
 	if s.copies == nil {
-		s.copies = &copyIndex{
-			vocabulary: s.Vocabulary, tokenized: tokenized, words: metrics.Tokens(s.document, tokenized),
-			tokens: s.Vocabulary.Target(s.document), places: map[int][]int{},
+		// A summary has spaces where its document has line breaks.
+		tokens := s.Vocabulary.Target(singleSpaced(s.document))
+		c := &copyIndex{vocabulary: s.Vocabulary, tokenized: tokenized, words: metrics.Tokens(s.document, tokenized), tokens: tokens, places: map[int][]int{}}
+		pieces := make([]string, len(tokens))
+		for place, token := range tokens {
+			if pieces[place] = s.Vocabulary.Piece(token); token != policy.Unknown {
+				c.places[token] = append(c.places[token], place)
+			}
 		}
-		for place, token := range s.copies.tokens {
-			s.copies.places[token] = append(s.copies.places[token], place)
+		text := strings.Join(pieces, "")
+		for _, piece := range pieces {
+			c.ahead, text = append(c.ahead, text), text[len(piece):]
 		}
+		s.copies = c
 	}
 	return s.copies
 }
@@ -59,26 +67,43 @@ func (c *copyIndex) cue(d draft, bin int) policy.Copying {
 	return cue
 }
 
-// hints lists the tokens that would add a word to the run. One that only finishes a word adds none.
+// hints lists the tokens that would add a word to the run.
 func (c *copyIndex) hints(d draft) (hints []policy.Hint) {
-	for _, end := range d.copied {
-		if end+1 == len(c.tokens) || c.tokens[end+1] < 0 {
+	for _, end := range c.runEnds(d) {
+		if end+1 == len(c.tokens) {
 			continue
 		}
-		hint := policy.Hint{Token: c.tokens[end+1], Effect: policy.CopiesWord}
-		piece := c.vocabulary.Piece(hint.Token)
-		first, _ := utf8.DecodeRuneInString(strings.TrimSpace(piece))
-		switch {
-		case strings.ContainsRune(".,;:!?", first):
-			hint.Effect = policy.CopiesPunctuation
-		case !strings.HasPrefix(piece, " "):
-			continue
-		case unicode.IsUpper(first) || unicode.IsDigit(first):
-			hint.Effect = policy.CopiesName
-		}
-		if !slices.Contains(hints, hint) {
-			hints = append(hints, hint)
+		if effect, adds := copyEffect(c.ahead[end+1]); adds {
+			hints = withHint(hints, policy.Hint{Token: c.tokens[end+1], Effect: effect})
 		}
 	}
 	return hints
+}
+
+// runEnds also finds a first word that has no space before it, and so other tokens than within the document.
+func (c *copyIndex) runEnds(d draft) []int {
+	if d.written.words != 1 || strings.HasPrefix(d.text, " ") {
+		return d.copied
+	}
+	var ends []int
+	for _, token := range afterSpace(c.vocabulary, d.text) {
+		ends = c.follow(ends, token)
+	}
+	return append(ends, d.copied...)
+}
+
+// copyEffect says what the first token of a text would add. It takes the text,
+// since that token may be a bare space or part of a character. One that only
+// goes on with a word or a number adds nothing.
+func copyEffect(ahead string) (effect policy.Effect, adds bool) {
+	word, spaced := strings.CutPrefix(ahead, " ")
+	first, size := utf8.DecodeRuneInString(word)
+	second, _ := utf8.DecodeRuneInString(word[size:])
+	switch {
+	case strings.ContainsRune(".,;:!?", first) && !unicode.IsLetter(second) && !unicode.IsDigit(second):
+		return policy.CopiesPunctuation, true
+	case unicode.IsUpper(first) || unicode.IsDigit(first):
+		return policy.CopiesName, spaced
+	}
+	return policy.CopiesWord, spaced
 }

@@ -4,22 +4,27 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"reins/engine/control"
 	"reins/metrics"
 	"reins/models/policy"
 )
 
-// layout places a source's tokens in the words and sentences that they spell.
+// layout places the part of a document that is read in the words and sentences that it spells.
 type layout struct {
 	text string
-	// wordOf is by token, and sentenceOf by word.
+	// first is where the document starts among the source's tokens, of which there are size.
+	first, size int
+	// wordOf is by token of the document, and sentenceOf by word.
 	wordOf, sentenceOf []int
 }
 
 func (w Writer) layoutOf(source *Source) *layout {
 	if source.layout == nil {
-		l := &layout{text: source.Text(source.Tokens), wordOf: w.WordOfEach(source, source.Tokens)}
+		first, end := inside(w.Policy.Prompt("", nil, w.SourceTokens).Tokens, source.Tokens)
+		read := source.Tokens[first:end]
+		l := &layout{text: source.Text(read), first: first, size: len(source.Tokens), wordOf: w.WordOfEach(source, read)}
 		for i, sentence := range metrics.Sentences(l.text) {
 			l.sentenceOf = append(l.sentenceOf, slices.Repeat([]int{i}, metrics.WordCount(sentence))...)
 		}
@@ -28,55 +33,87 @@ func (w Writer) layoutOf(source *Source) *layout {
 	return source.layout
 }
 
+// inside returns the range of tokens that lie within the frame of an empty prompt, such as T5's "summarize:" and end token.
+func inside(frame, tokens []int) (first, end int) {
+	for first < min(len(frame), len(tokens)) && tokens[first] == frame[first] {
+		first++
+	}
+	return first, max(first, len(tokens)-(len(frame)-first))
+}
+
 // nameGuide follows which of a request's names a draft has given.
 type nameGuide struct {
 	*layout
 	names []string
 	// For each name: its tokens as the source spells it, and the words of each mention there.
-	spellings [][]int
+	spellings []spelling
 	mentions  [][][]int
 	// marks are kept by the names owed, which change only a few times in a summary.
 	marks map[string][]policy.Mark
 }
 
+// spelling is a name's tokens at the start of a summary and further on. They
+// differ where a summary's first word has no space before it, as BART's.
+type spelling struct{ opening, later []int }
+
 func newNameGuide(w Writer, source *Source, names []string) *nameGuide {
 	g := &nameGuide{layout: w.layoutOf(source), names: names, marks: map[string][]policy.Mark{}}
+	words := strings.Fields(g.text)
 	for _, name := range names {
-		g.spellings = append(g.spellings, source.Vocabulary.Target(spellingIn(g.text, name)))
-		g.mentions = append(g.mentions, control.Occurrences(g.text, name))
+		mentions := control.Occurrences(g.text, name)
+		name = caseIn(words, mentions, name)
+		g.spellings = append(g.spellings, spelling{source.Vocabulary.Target(name), afterSpace(source.Vocabulary, name)})
+		g.mentions = append(g.mentions, mentions)
 	}
 	return g
 }
 
-// spellingIn returns a name in the letter case that a text gives it.
-func spellingIn(text, name string) string {
-	if strings.Contains(text, name) {
-		return name
+// afterSpace returns the tokens of a text that follows other words.
+func afterSpace(vocabulary policy.Vocabulary, text string) []int {
+	if tokens := vocabulary.Target(text); len(tokens) == 0 || strings.HasPrefix(vocabulary.Piece(tokens[0]), " ") {
+		return tokens
 	}
-	for start := range text[:max(len(text)-len(name)+1, 0)] {
-		if part := text[start : start+len(name)]; strings.EqualFold(part, name) && (start == 0 || text[start-1] == ' ') {
-			return part
+	return vocabulary.Target(" " + text)
+}
+
+// caseIn returns a name in the letter case of its first mention, unless some mention has it as it is.
+func caseIn(words []string, mentions [][]int, name string) string {
+	name = singleSpaced(name)
+	lowered, length := strings.ToLower(name), utf8.RuneCountInString(name)
+	var found []string
+	for _, mention := range mentions {
+		// Runes, since a capital may have more bytes than its small letter.
+		span := []rune(strings.Join(words[mention[0]:mention[0]+len(mention)], " "))
+		for start := 0; start+length <= len(span); start++ {
+			if part := string(span[start : start+length]); strings.ToLower(part) == lowered {
+				found = append(found, part)
+			}
 		}
 	}
-	return name
+	if len(found) == 0 || slices.Contains(found, name) {
+		return name
+	}
+	return found[0]
 }
+
+func singleSpaced(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 func (g *nameGuide) cue(d draft) (policy.Coverage, []policy.Hint) {
 	missing := control.Missing(d.text, g.names)
 	var owed []int
 	var hints []policy.Hint
 	for i, name := range g.names {
-		spelling, begins := g.spellings[i], policy.BeginsGivenName
+		tokens, effect := g.spellings[i].after(d.tokens), policy.BeginsGivenName
 		if slices.Contains(missing, name) {
-			if owed, begins = append(owed, i), policy.BeginsOwedName; len(owed) == 1 {
-				begins = policy.BeginsNextName
+			if owed, effect = append(owed, i), policy.BeginsOwedName; len(owed) == 1 {
+				effect = policy.BeginsNextName
 			}
-			if begun := overlap(d.tokens, spelling); begun > 0 {
-				spelling, begins = spelling[begun:], policy.ContinuesName
+			if begun := overlap(d.tokens, tokens); begun > 0 {
+				tokens, effect = tokens[begun:], policy.ContinuesName
 			}
 		}
-		if len(spelling) > 0 && spelling[0] >= 0 {
-			hints = append(hints, policy.Hint{Token: spelling[0], Effect: begins})
+		if len(tokens) > 0 {
+			hints = withHint(hints, policy.Hint{Token: tokens[0], Effect: effect})
 		}
 	}
 	key := fmt.Sprint(owed)
@@ -84,6 +121,22 @@ func (g *nameGuide) cue(d draft) (policy.Coverage, []policy.Hint) {
 		g.marks[key] = g.mark(owed)
 	}
 	return policy.Coverage{On: true, Owed: len(owed), Between: betweenSentences(d.text), Marks: g.marks[key]}, hints
+}
+
+// after returns the spelling that suits a summary's tokens so far.
+func (s spelling) after(written []int) []int {
+	if len(written) < len(s.opening) && slices.Equal(written, s.opening[:len(written)]) {
+		return s.opening
+	}
+	return s.later
+}
+
+// withHint adds a hint, unless no policy can write its token. A second copy would double its leaning.
+func withHint(hints []policy.Hint, hint policy.Hint) []policy.Hint {
+	if hint.Token < 0 || slices.Contains(hints, hint) {
+		return hints
+	}
+	return append(hints, hint)
 }
 
 // overlap is the length of the longest beginning of a spelling, short of all of it, that tokens end in.
@@ -124,10 +177,10 @@ func (g *nameGuide) mark(owed []int) []policy.Mark {
 		}
 	}
 	g.markSentences(words, owedIn, hasNext)
-	marks := make([]policy.Mark, len(g.wordOf))
+	marks := make([]policy.Mark, g.size)
 	for token, word := range g.wordOf {
 		if word < len(words) {
-			marks[token] = words[word]
+			marks[g.first+token] = words[word]
 		}
 	}
 	return marks

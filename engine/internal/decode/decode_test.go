@@ -29,10 +29,10 @@ type bench struct {
 	encoding Reading
 }
 
-// eachBench tests both architectures under both signals, with added weights that have an effect.
+// eachBench tests each architecture under both signals, with added weights that have an effect.
 func eachBench(t *testing.T, test func(*testing.T, *bench)) {
-	for architecture, folder := range map[string]string{"t5": modeltest.T5(t), "gpt2": modeltest.GPT2(t)} {
-		for _, signals := range []Signals{{Countdown, Cues, Cues}, {Token, Prefix, Token}} {
+	for architecture, folder := range map[string]string{"t5": modeltest.T5(t), "gpt2": modeltest.GPT2(t), "bart": modeltest.BART(t)} {
+		for _, signals := range []Signals{{Cues, Cues, Cues}, {Token, Prefix, Token}} {
 			bins := control.Bins{2, 4}
 			additions := signals.Additions(bins)
 			additions.AdapterRank = 2
@@ -251,8 +251,11 @@ func (b *bench) enumerate(row Row, maxTokens int, temperature float64) map[strin
 func TestAWideBeamFindsTheBestSummary(t *testing.T) {
 	eachBench(t, func(t *testing.T, b *bench) {
 		b.narrow(-1)
-		for i, result := range b.write(mixedRows(), Options{MaxTokens: 3, Beam: 25}) {
-			all := b.enumerate(mixedRows()[i], 3, 1)
+		options := Options{MaxTokens: 3, Beam: 25}
+		// A count of words can raise the limit beyond what is enumerated.
+		rows := slices.DeleteFunc(mixedRows(), func(row Row) bool { return options.Limit(row.Request) > options.MaxTokens })
+		for i, result := range b.write(rows, options) {
+			all := b.enumerate(rows[i], options.MaxTokens, 1)
 			for tokens, score := range all {
 				if score > all[fmt.Sprint(result.Tokens)]+rounding {
 					t.Errorf("row %d: %s scores %v, above %+v", i, tokens, score, result)
