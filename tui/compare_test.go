@@ -107,7 +107,7 @@ func TestAPretrainedModelWritesOneSummaryUnlessForced(t *testing.T) {
 		d.createRun("no-checkpoint")
 		d.open(80, 24)
 		d.press("enter")
-		d.sees("t5-small", "plain summary", "no length control", "train a run", "strict decoding")
+		d.sees("t5-small", "plain summary", "no controls", "train a run", "strict decoding")
 		d.press("s")
 		d.sees("lengths forced", "bin 10", "forced to 15")
 		if !d.engine.lastJob().Decoding.Strict {

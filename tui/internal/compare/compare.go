@@ -1,5 +1,5 @@
 // Package compare is the screen that writes one document's summaries for
-// several lengths, side by side.
+// several requests, side by side.
 package compare
 
 import (
@@ -17,20 +17,25 @@ import (
 type Summarizer interface {
 	Describe(model string) (control.Model, error)
 	Summarize(context.Context, control.Job) ([][]control.Output, error)
+	Entities(ctx context.Context, document string, progress func(control.Progress)) ([]string, error)
 }
 
-// Screen shows the job for the chosen document, model and lengths, and starts
+// Screen shows the job for the chosen document, model and requests, and starts
 // another whenever one of those changes.
 type Screen struct {
 	ctx    context.Context
 	desk   *desk.Desk
 	engine Summarizer
+	tagger *tagger
 
 	// model is what is asked for. It follows opened until the reader picks one.
 	model, opened string
 	picked        bool
-	requests      []control.Request
 	strict        bool
+	// chosen are the reader's columns, or nil for the model's defaults.
+	chosen []control.Request
+	// document is the text that any names in chosen were asked of.
+	document string
 
 	job *job
 
@@ -39,14 +44,17 @@ type Screen struct {
 	zoomed, reading bool
 	shownColumns    widget.List
 	sourceScroll    widget.Scroll
+	// revealed is the column whose marks the source last scrolled to.
+	revealed revealed
 
 	picker *picker
 	asking *question
+	editor *editor
 }
 
 // New returns the screen. Its jobs end with ctx.
 func New(ctx context.Context, d *desk.Desk, engine Summarizer) *Screen {
-	return &Screen{ctx: ctx, desk: d, engine: engine, requests: defaultBins()}
+	return &Screen{ctx: ctx, desk: d, engine: engine, tagger: &tagger{engine: engine}}
 }
 
 // Update takes news of the job and text for an open field.
@@ -55,6 +63,10 @@ func (s *Screen) Update(msg tea.Msg) tea.Cmd {
 	case news:
 		if msg.job == s.job {
 			return s.job.receive(msg.state)
+		}
+	case searchNews:
+		if s.editor != nil && msg.search == s.editor.search {
+			return s.editor.receive(msg.found)
 		}
 	case desk.Opened:
 		s.opened, s.picked, s.picker = msg.Run, false, nil
@@ -71,6 +83,8 @@ func (s *Screen) Update(msg tea.Msg) tea.Cmd {
 			s.picker.edit(msg)
 		} else if s.asking != nil && s.asking.Edit(msg) {
 			s.asking.Problem = ""
+		} else if s.editor.typing() && s.editor.typed.Edit(msg) {
+			s.editor.problem = ""
 		}
 	}
 	return s.sync()
@@ -102,22 +116,65 @@ func (s *Screen) sync() tea.Cmd {
 	if s.model == "" {
 		s.model = s.defaultModel()
 	}
-	wanted := order{model: s.model, document: document, requests: s.requests, strict: s.strict}
-	if s.job != nil && s.job.same(wanted) {
+	if document.Text != s.document {
+		s.document, s.chosen = document.Text, withoutNames(s.chosen)
+	}
+	wanted := order{model: s.model, document: document, requests: s.chosen, strict: s.strict}
+	earlier := s.job
+	if earlier != nil && earlier.same(wanted) {
 		return nil
 	}
 	s.discard()
 	s.sourceScroll.Reset()
 	var cmd tea.Cmd
-	s.job, cmd = start(s.ctx, s.engine, wanted)
+	s.job, cmd = start(s.ctx, s.engine, s.tagger, wanted)
+	if earlier != nil && earlier.model == wanted.model {
+		s.job.described = earlier.described // so that the keys on offer do not flicker
+	}
 	return cmd
 }
 
 func (s *Screen) discard() {
+	s.closeEditor()
 	if s.job != nil {
 		s.job.stop()
 		s.job = nil
 	}
+}
+
+// requests are those of the columns that show, or are about to.
+func (s *Screen) requests() []control.Request {
+	var requests []control.Request
+	for _, c := range s.columns() {
+		requests = append(requests, c.Request)
+	}
+	switch {
+	case requests != nil:
+		return requests
+	case s.chosen != nil:
+		return slices.Clone(s.chosen)
+	}
+	return []control.Request{{}}
+}
+
+// choose sets the columns and the focus, unless the model cannot write them.
+func (s *Screen) choose(requests []control.Request, focus int) error {
+	if len(requests) > mostColumns {
+		return errTooMany
+	}
+	if err := s.refusal(requests...); err != nil {
+		return err
+	}
+	s.chosen, s.focus, s.zoomed = requests, focus, false
+	return nil
+}
+
+// refusal is nil while the model is not known yet. The job checks again.
+func (s *Screen) refusal(requests ...control.Request) error {
+	if s.job == nil || s.job.described.Name == "" {
+		return nil
+	}
+	return refusal(s.job.described, s.strict, requests)
 }
 
 func (s *Screen) columns() []column {

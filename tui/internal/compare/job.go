@@ -3,8 +3,6 @@ package compare
 import (
 	"context"
 	"slices"
-	"sync"
-	"time"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -12,13 +10,11 @@ import (
 	"reins/engine/corpus"
 )
 
-// framePause spaces out redraws, to leave the processor to the model.
-const framePause = 50 * time.Millisecond
-
 // order is what a job is asked to write.
 type order struct {
 	model    string
 	document corpus.Document
+	// requests are nil for the model's default columns.
 	requests []control.Request
 	strict   bool
 }
@@ -31,12 +27,12 @@ func (o order) same(other order) bool {
 // state is how far a job has come.
 type state struct {
 	described control.Model
-	// uncontrolled is true when the model takes no length, and so writes one plain summary.
-	uncontrolled bool
-	progress     control.Progress
-	drafts       []draft
-	ended        bool
-	err          error
+	// warnings say why the columns are not the ones that might be expected.
+	warnings []string
+	progress control.Progress
+	drafts   []draft
+	ended    bool
+	err      error
 }
 
 type draft struct {
@@ -52,7 +48,7 @@ type job struct {
 	columns   []column
 	cancelled bool
 	stop      context.CancelFunc
-	mailbox   *mailbox
+	mailbox   *mailbox[state]
 }
 
 type news struct {
@@ -60,71 +56,99 @@ type news struct {
 	state state
 }
 
-func start(ctx context.Context, engine Summarizer, o order) (*job, tea.Cmd) {
+func start(ctx context.Context, engine Summarizer, tagger *tagger, o order) (*job, tea.Cmd) {
 	ctx, stop := context.WithCancel(ctx)
-	j := &job{order: o, source: newSource(o.document), stop: stop, mailbox: newMailbox()}
+	j := &job{order: o, source: newSource(o.document), stop: stop, mailbox: newMailbox[state]()}
 	work := func() tea.Msg {
 		defer stop()
-		err := write(ctx, engine, o, j.mailbox)
+		err := writer{o, engine, tagger, j.mailbox}.write(ctx)
 		j.mailbox.change(func(s *state) { s.ended, s.err = true, err })
 		return nil
 	}
 	return j, tea.Batch(work, j.listen)
 }
 
-// write does the job's work, away from the interface.
-func write(ctx context.Context, engine Summarizer, o order, box *mailbox) error {
-	model, err := engine.Describe(o.model)
+// writer does a job's work, away from the interface.
+type writer struct {
+	order
+	engine Summarizer
+	tagger *tagger
+	box    *mailbox[state]
+}
+
+func (w writer) write(ctx context.Context) error {
+	model, err := w.engine.Describe(w.model)
 	if err != nil {
 		return err
 	}
-	decoding := control.Decoding{Strict: o.strict}
-	item := control.Item{Document: o.document.Text, Requests: o.requests}
-	uncontrolled := model.Accepts(control.Request{Length: 1}, decoding) != nil
-	drafts := make([]draft, 1)
-	if uncontrolled {
-		item.Requests = nil
-	} else {
-		drafts = make([]draft, len(o.requests))
+	w.box.change(func(s *state) { s.described = model })
+	requests := w.plan(ctx, model)
+	if err := ctx.Err(); err != nil {
+		return err
 	}
-	for i, request := range item.Requests {
-		if err := model.Accepts(request, decoding); err != nil {
-			return err
-		}
+	drafts := make([]draft, len(requests))
+	for i, request := range requests {
 		drafts[i].Request = request
 	}
-	box.change(func(s *state) { s.described, s.uncontrolled, s.drafts = model, uncontrolled, drafts })
+	w.box.change(func(s *state) { s.drafts, s.progress = drafts, control.Progress{} })
 
 	// The described name holds the step, so the heading stays true if a live run keeps another.
-	outputs, err := engine.Summarize(ctx, control.Job{
+	outputs, err := w.engine.Summarize(ctx, control.Job{
 		Model:    model.Name,
-		Items:    []control.Item{item},
-		Decoding: decoding,
-		Progress: func(p control.Progress) { box.change(func(s *state) { s.progress = p }) },
-		Partial: func(p control.Partial) {
-			box.change(func(s *state) { s.drafts[p.Request].take(p.Output, p.Done) })
-		},
+		Items:    []control.Item{{Document: w.document.Text, Requests: requests}},
+		Decoding: control.Decoding{Strict: w.strict},
+		Progress: w.report,
+		Partial:  func(p control.Partial) { w.take(p.Request, p.Output, p.Done) },
 	})
 	if err != nil {
 		return err
 	}
-	box.change(func(s *state) {
-		for i, output := range outputs[0] {
-			s.drafts[i].take(output, true)
-		}
-	})
+	for i, output := range outputs[0] {
+		w.take(i, output, true)
+	}
 	return nil
 }
 
-func (d *draft) take(output control.Output, done bool) {
-	output.Request = d.Request
-	d.Output, d.done = output, done
+// plan returns the requests that were ordered, if the model takes them, and otherwise its defaults.
+func (w writer) plan(ctx context.Context, model control.Model) []control.Request {
+	controls := obeyed(model, w.strict)
+	err := refusal(model, w.strict, w.requests)
+	switch {
+	case err == nil && w.requests != nil:
+		return w.requests
+	case err != nil && len(controls) > 0:
+		w.warn("These are the default columns: " + err.Error())
+	}
+	if !slices.Equal(controls, []string{control.Entity}) {
+		return defaultColumns(controls)
+	}
+	names, err := w.tagger.names(ctx, w.document.Text, w.report)
+	switch {
+	case err != nil:
+		w.warn("Could not find the names, so press e to type some: " + err.Error())
+	case control.LowerCased(w.document.Text):
+		w.warn(lowerCasedWarning + " Press e to type some.")
+	case len(names) == 0:
+		w.warn("The tagger found no names. Press e to type some.")
+	}
+	return defaultNameColumns(names)
 }
 
-func (j *job) listen() tea.Msg {
-	time.Sleep(framePause)
-	return news{j, j.mailbox.await()}
+func (w writer) report(p control.Progress) { w.box.change(func(s *state) { s.progress = p }) }
+
+func (w writer) warn(text string) {
+	w.box.change(func(s *state) { s.warnings = append(slices.Clip(s.warnings), text) })
 }
+
+func (w writer) take(i int, output control.Output, done bool) {
+	w.box.change(func(s *state) {
+		output.Request = s.drafts[i].Request
+		s.drafts = slices.Clone(s.drafts)
+		s.drafts[i] = draft{output, done}
+	})
+}
+
+func (j *job) listen() tea.Msg { return news{j, j.mailbox.await()} }
 
 func (j *job) receive(s state) tea.Cmd {
 	if j.cancelled {
@@ -151,31 +175,10 @@ func (j *job) cancel() {
 	j.cancelled, j.ended = true, true
 }
 
-// mailbox holds a job's latest state. The engine never waits for the screen:
-// changes merge until the screen comes to look.
-type mailbox struct {
-	mutex   sync.Mutex
-	state   state
-	changed chan struct{}
+// obeys reports whether the job's model takes a control.
+func (j *job) obeys(name string) bool {
+	return j != nil && slices.Contains(obeyed(j.described, j.strict), name)
 }
 
-func newMailbox() *mailbox { return &mailbox{changed: make(chan struct{}, 1)} }
-
-func (m *mailbox) change(apply func(*state)) {
-	m.mutex.Lock()
-	defer m.mutex.Unlock()
-	apply(&m.state)
-	select {
-	case m.changed <- struct{}{}:
-	default:
-	}
-}
-
-func (m *mailbox) await() state {
-	<-m.changed
-	m.mutex.Lock()
-	defer m.mutex.Unlock()
-	s := m.state
-	s.drafts = slices.Clone(s.drafts)
-	return s
-}
+// uncontrolled is true of a model that can only write one plain summary.
+func (j *job) uncontrolled() bool { return len(obeyed(j.described, j.strict)) == 0 }

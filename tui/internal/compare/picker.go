@@ -33,7 +33,7 @@ func newPicker(runs []desk.Run, current string) *picker {
 		}
 	}
 	for _, model := range desk.Pretrained {
-		p.all = append(p.all, choice{model.Name, "pretrained, with no length control"})
+		p.all = append(p.all, choice{model.Name, "pretrained, with no controls"})
 	}
 	p.chosen = max(slices.IndexFunc(p.all, func(c choice) bool { return c.model == current }), 0)
 	return p

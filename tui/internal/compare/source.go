@@ -4,78 +4,49 @@ import (
 	"slices"
 	"strings"
 
-	"charm.land/lipgloss/v2"
-
+	"reins/engine/control"
 	"reins/engine/corpus"
 	"reins/metrics"
 	"reins/tui/internal/draw"
-	"reins/tui/internal/plain"
 )
 
 const (
-	// shortestFragment is the fewest tokens worth marking: shorter runs match by chance.
-	shortestFragment = 3
-	spaciousHeight   = 16
+	spaciousHeight = 16
 	// besideWidth is the least width at which the reference has a pane of its own.
 	besideWidth = 120
 )
 
 // source is a document made ready for scoring and for marking what was copied.
 type source struct {
+	passage
 	references []string
 	tokenized  bool
-	words      int
-	tokens     []string
+	// length counts the whole document, of which the passage may be an excerpt.
+	length int
+	tokens []string
 	// wordOf gives each token's whitespace-separated word.
 	wordOf []int
-	// paragraphs are the words as they are shown, as many as in the text itself.
-	paragraphs [][]string
 }
 
 func newSource(document corpus.Document) source {
-	tokenized := corpus.Tokenized([]corpus.Document{document})
-	s := source{references: document.Summaries, tokenized: tokenized, words: metrics.WordCount(document.Text)}
-	text := draw.Excerpt(document.Text)
-	for _, token := range metrics.Tokenize(text, tokenized) {
-		s.tokens, s.wordOf = append(s.tokens, token.Text), append(s.wordOf, token.Word)
+	s := source{
+		passage: newPassage(draw.Excerpt(document.Text)), references: document.Summaries,
+		tokenized: corpus.Tokenized([]corpus.Document{document}), length: metrics.WordCount(document.Text),
 	}
-	for line := range strings.Lines(text) {
-		words := strings.Fields(line)
-		for i, word := range words {
-			words[i] = plain.Line(word)
-		}
-		if len(words) > 0 {
-			s.paragraphs = append(s.paragraphs, words)
-		}
+	for _, token := range metrics.Tokenize(s.text, s.tokenized) {
+		s.tokens, s.wordOf = append(s.tokens, token.Text), append(s.wordOf, token.Word)
 	}
 	return s
 }
 
-// lines wraps the document, with the words of the fragments in a style. Paragraphs
-// are set apart only where the area has lines to spare.
-func (s source) lines(a draw.Area, fragments []metrics.Fragment, copied lipgloss.Style) []string {
-	marked := map[int]bool{}
-	for _, fragment := range fragments {
-		if fragment.Length >= shortestFragment {
-			for _, word := range s.wordOf[fragment.Document : fragment.Document+fragment.Length] {
-				marked[word] = true
-			}
-		}
-	}
-	var lines []string
-	first := 0
-	for _, words := range s.paragraphs {
-		if len(lines) > 0 && a.Height >= spaciousHeight {
-			lines = append(lines, "")
-		}
-		styled := make([]draw.Word, len(words))
-		for i, word := range words {
-			styled[i] = draw.Word{Text: word, Marked: marked[first+i]}
-		}
-		lines = append(lines, draw.WrapMarked(styled, a.Width, copied)...)
-		first += len(words)
-	}
-	return lines
+func (s source) title(a draw.Area) string {
+	return a.Dotted(a.Strong.Render("source"), a.Muted.Render(draw.Count(s.length, "word")))
+}
+
+// revealed tells one state of the source's marks from another.
+type revealed struct {
+	column *column
+	done   bool
 }
 
 // sourcePanes draws the document, with its reference beside it or, where that would not fit, after it.
@@ -86,8 +57,8 @@ func (s *Screen) sourcePanes(a draw.Area) []string {
 	}
 	text := strings.Join(references, "\n\n")
 	length := draw.Count(metrics.WordCount(references[0]), "word")
-	if bins := s.job.described.Bins; len(bins) > 0 && !s.job.uncontrolled {
-		length += ", " + bins.Label(references[0]).String()
+	if s.job.obeys(control.Length) {
+		length += ", " + s.job.described.Bins.Label(references[0]).String()
 	}
 	title := a.Dotted(a.Strong.Render("reference"), a.Muted.Render(length))
 
@@ -98,24 +69,27 @@ func (s *Screen) sourcePanes(a draw.Area) []string {
 	return s.sourcePane(a, append([]string{"", title}, draw.Wrap(text, a.Inside().Width)...))
 }
 
+// sourcePane draws the document with the focused column's marks, and scrolls to the first when they change.
 func (s *Screen) sourcePane(a draw.Area, after []string) []string {
-	pane := draw.Pane{
-		Title:   a.Dotted(a.Strong.Render("source"), a.Muted.Render(draw.Count(s.job.source.words, "word"))),
-		Focused: s.reading,
-	}
-	copied := a.Hue(s.focused()).Underline(true)
-	var fragments []metrics.Fragment
-	if columns := s.columns(); len(columns) > 0 && columns[s.focused()].done {
-		c := columns[s.focused()]
-		fragments, pane.Note = c.fragments, copied.Render("copied")
-		if c.Request.AsksLength() {
-			pane.Note += a.Muted.Render(" by " + c.Request.String())
+	inside, shown := a.Inside(), s.job.source.passage
+	pane := draw.Pane{Title: s.job.source.title(a), Focused: s.reading}
+	var now revealed
+	if columns := s.columns(); len(columns) > 0 {
+		c := &columns[s.focused()]
+		now, shown = revealed{c, c.done}, c.source
+		pane.Footer = legend(inside, c.Request.Asks(control.Entity))
+		if len(columns) > 1 {
+			pane.Note = a.Muted.Render("marked for " + draw.Cut(label(c.Request, false), a.Width/2))
 		}
 	}
 	if slices.ContainsFunc(s.columns(), func(c column) bool { return c.SourceCut }) {
-		pane.Footer = a.Warn.Render("the model read only the start")
+		pane.Title = a.Dotted(pane.Title, a.Warn.Render("the model read only the start"))
 	}
-	lines := append(s.job.source.lines(a.Inside(), fragments, copied), after...)
-	lines, pane.Corner = s.sourceScroll.Window(a.Inside(), lines)
+	lines, firstMarked := shown.lines(inside, inside.Height >= spaciousHeight)
+	if now != s.revealed && !s.reading {
+		s.sourceScroll.Reveal(firstMarked, inside.Height)
+	}
+	s.revealed = now
+	lines, pane.Corner = s.sourceScroll.Window(inside, append(lines, after...))
 	return a.Pane(pane, lines...)
 }

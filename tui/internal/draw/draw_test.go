@@ -3,6 +3,7 @@ package draw
 import (
 	"image/color"
 	"math"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -38,14 +39,32 @@ func TestWrappingLosesNothingAndFits(t *testing.T) {
 		width := rapid.IntRange(2, 30).Draw(t, "width")
 		var words []Word
 		for i, word := range strings.Fields(text) {
-			words = append(words, Word{word, i%3 > 0})
+			words = append(words, Word{word, Mark{Fragment: i / 3, Name: i%4 == 1, New: i%5 == 2}})
 		}
-		for _, lines := range [][]string{Wrap(text, width), WrapMarked(words, width, NewTheme(true).Accent)} {
+		marked, lineOf := NewTheme(true).WrapMarked(words, width)
+		for i, word := range words {
+			if first := string([]rune(word.Text)[0]); !strings.Contains(ansi.Strip(marked[lineOf[i]]), first) {
+				t.Fatalf("%q does not start on line %d of %q", word.Text, lineOf[i], marked)
+			}
+		}
+		for _, lines := range [][]string{Wrap(text, width), marked} {
 			if Widest(lines) > width || squeeze(ansi.Strip(strings.Join(lines, ""))) != squeeze(text) {
 				t.Fatalf("wrapped to %q", lines)
 			}
 		}
 	})
+}
+
+func TestMarksDifferWithoutColour(t *testing.T) {
+	colour := regexp.MustCompile(`;?38;2;\d+;\d+;\d+`)
+	seen := map[string]Mark{}
+	for _, mark := range []Mark{{}, {Fragment: 1}, {New: true}, {Name: true}} {
+		bare := colour.ReplaceAllString(NewTheme(false).Marked(mark, "a"), "")
+		if other, taken := seen[bare]; taken || strings.HasPrefix(bare, "\x1b[m") {
+			t.Errorf("%+v looks like %+v: %q", mark, other, bare)
+		}
+		seen[bare] = mark
+	}
 }
 
 func TestEmojiHaveOneWidthByEitherMeasure(t *testing.T) {

@@ -37,6 +37,16 @@ func Cut(s string, width int) string {
 	return ansi.TruncateWc(s+blank(width+1), width, "…")
 }
 
+// Fitting returns the first of several wordings that fits a width, or else the last.
+func Fitting(width int, wordings ...string) string {
+	for _, wording := range wordings {
+		if Width(wording) <= width {
+			return wording
+		}
+	}
+	return wordings[len(wordings)-1]
+}
+
 // Fit cuts or pads styled text to exactly a width.
 func Fit(s string, width int) string {
 	s = simpleEmoji(s)
@@ -59,6 +69,9 @@ func Spread(left, right string, width int) string {
 	return Fit(Fit(left, width-Width(right)-2)+"  "+right, width)
 }
 
+// unstyled is enough of a theme for words that have no marks.
+var unstyled Theme
+
 // Wrap breaks outside text into lines, having made it safe to show.
 func Wrap(text string, width int) []string {
 	var lines []string
@@ -67,7 +80,8 @@ func Wrap(text string, width int) []string {
 		for word := range strings.FieldsSeq(line) {
 			words = append(words, Word{Text: word})
 		}
-		lines = append(lines, WrapMarked(words, width, lipgloss.Style{})...)
+		wrapped, _ := unstyled.WrapMarked(words, width)
+		lines = append(lines, wrapped...)
 	}
 	return lines
 }

@@ -18,6 +18,13 @@ func (s *Scroll) Page(pages int) { s.Move(pages * max(s.page-1, 1)) }
 // Reset goes back to the top.
 func (s *Scroll) Reset() { s.offset = 0 }
 
+// Reveal scrolls to a line, unless it shows in the first so many anyway.
+func (s *Scroll) Reveal(line, height int) {
+	if s.offset = 0; line >= height {
+		s.offset = line - height/3
+	}
+}
+
 // AtTop reports whether the first line shows.
 func (s *Scroll) AtTop() bool { return s.offset == 0 }
 
