@@ -8,6 +8,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -114,13 +115,25 @@ func (e *fakeEngine) hold(ctx context.Context, gate chan struct{}) error {
 
 func (e *fakeEngine) lastJob() control.Job { return e.jobs[len(e.jobs)-1] }
 
-func (e *fakeEngine) Defaults(model, recipe string, _ ...string) (sessions.Settings, error) {
+func (e *fakeEngine) Defaults(model, recipe string, controls ...string) (sessions.Settings, error) {
+	if len(controls) == 0 {
+		controls = []string{control.Length}
+	}
 	s := sessions.Settings{
-		Model: model, Recipe: recipe, Seed: 7, Minutes: 15,
+		Model: model, Recipe: recipe, Controls: controls, Seed: 7, Minutes: 15,
 		Length:      sessions.Length{Bins: "fit", Signal: "countdown", Edges: control.PaperBins()},
 		Reward:      sessions.Reward{Metric: "bertscore"},
 		Multipliers: sessions.Multipliers{Rule: "ascent", Cap: 2},
 		Constraints: []sessions.Constraint{{Name: "length", Threshold: 0.002}, {Name: "trigram", Threshold: 0.01}, {Name: "ending", Threshold: 0.05}},
+	}
+	s.Entity.Signal, s.Abstractiveness.Signal = "cues", "cues"
+	if slices.Contains(controls, control.Entity) {
+		s.Constraints = append(s.Constraints, sessions.Constraint{Name: "appear", Threshold: 0.03},
+			sessions.Constraint{Name: "qa", Threshold: -0.9, Improve: 0.05}, sessions.Constraint{Name: "entity-repeat", Threshold: 0.01})
+	}
+	if slices.Contains(controls, control.Abstractiveness) {
+		s.Constraints = append(s.Constraints, sessions.Constraint{Name: "abstractiveness", Threshold: 0.05},
+			sessions.Constraint{Name: "conjunction", Threshold: 0.05}, sessions.Constraint{Name: "unsupported", Threshold: 0.1, Improve: 0.05})
 	}
 	s.ML.Train, s.CMDP.Train = []string{"adapter"}, []string{"adapter"}
 	if recipe == "paper" {
@@ -144,8 +157,8 @@ type fakeTrainer struct {
 	step int
 }
 
-func (d *driver) createRun(name string) *sessions.Run {
-	settings, _ := d.engine.Defaults("t5-small", "quick")
+func (d *driver) createRun(name string, controls ...string) *sessions.Run {
+	settings, _ := d.engine.Defaults("t5-small", "quick", controls...)
 	settings.Name = name
 	run, err := d.engine.CreateRun(settings)
 	must(d, err)
@@ -163,8 +176,8 @@ func (d *driver) trainer(run *sessions.Run) *fakeTrainer {
 }
 
 // trained returns the live trainer of a new run that has reached a step.
-func (d *driver) trained(name string, step int) *fakeTrainer {
-	trainer := d.trainer(d.createRun(name))
+func (d *driver) trained(name string, step int, controls ...string) *fakeTrainer {
+	trainer := d.trainer(d.createRun(name, controls...))
 	trainer.trainTo(step)
 	return trainer
 }
@@ -193,18 +206,55 @@ func (f *fakeTrainer) event(kind sessions.EventKind) sessions.Event {
 		event.Phase, event.Loss = sessions.PhaseCMDP, math.Sin(x/9)/10
 		event.Lambdas = map[string]float64{"length": 0.1 + min(x, 40)/200, "trigram": 0.1 + x/80, "ending": min(0.1+x/30, 2)}
 	}
+	if f.hasEveryControl() {
+		addEveryControl(&event, x)
+	}
 	return event
+}
+
+func (f *fakeTrainer) hasEveryControl() bool {
+	return len(f.run.Settings.Controls) == len(control.Controls())
+}
+
+// easedThresholds are those of a run with every control, from the end of likelihood training.
+var easedThresholds = map[string]float64{"qa": -0.45123456}
+
+// addEveryControl adds the other six costs, x steps into CMDP. No update from 30 to 50 asks for a name.
+func addEveryControl(event *sessions.Event, x float64) {
+	costs := map[string]float64{
+		"appear": 0.4 / (1 + x/10), "qa": -0.4 - x/1000, "entity-repeat": 0.004,
+		"abstractiveness": 0.2 - x/500, "conjunction": 0.02 + math.Sin(x/7)/100, "unsupported": 0.12 - x/2000,
+	}
+	for name, value := range costs {
+		if event.Lambdas != nil {
+			event.Lambdas[name] = 0.2 + x/400
+		}
+		if moot := (name == "appear" || name == "qa") && x >= 30 && x <= 50; !moot || event.Kind == sessions.KindValidation {
+			event.Costs[name] = value
+		}
+	}
+	if event.Kind == sessions.KindValidation && event.Step == likelihoodSteps {
+		event.Thresholds = easedThresholds
+	}
 }
 
 func (f *fakeTrainer) validate() {
 	event := f.event(sessions.KindValidation)
 	must(f, f.Append(event))
-	must(f, f.AppendSamples([]sessions.Sample{{
+	sample := sessions.Sample{
 		Step: f.step, Validation: true, DocumentID: "ferry", AskedBin: 1, Summary: stories[0].Summary, Words: 13, Met: true, Reward: 0.41,
-	}}))
+	}
+	if f.hasEveryControl() {
+		sample.AskedEntities, sample.Missing, sample.Met = []string{"Ferry", "Port Ellen"}, []string{"Port Ellen"}, false
+		sample.AskedAbstractiveness, sample.Abstractiveness, sample.Costs = 3, 2, map[string]float64{"qa": -0.5, "appear": 0.5, "trigram": 0}
+	}
+	must(f, f.AppendSamples([]sessions.Sample{sample}))
 	checkpoint := sessions.Checkpoint{
 		Step: f.step, Phase: event.Phase, MLSteps: min(f.step, likelihoodSteps), MLDone: f.step >= likelihoodSteps,
 		Kept: &sessions.Kept{Step: f.step, Reward: *event.Reward, Violation: event.Costs["ending"]},
+	}
+	if f.hasEveryControl() && checkpoint.MLDone {
+		checkpoint.Thresholds = easedThresholds
 	}
 	must(f, f.SaveCheckpoint(checkpoint, func(io.Writer) error { return nil }, nil))
 }

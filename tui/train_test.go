@@ -61,7 +61,7 @@ func TestTheFormSaysWhatIsWrongAndKeepsWhatWasTyped(t *testing.T) {
 		d.open(80, 24)
 		d.press("3 down ctrl+u taken enter")
 		d.sees(`there is already a run named "taken"`)
-		d.press("2 down down down down ctrl+u NaN enter")
+		d.press("2 down down down down down down down down ctrl+u NaN enter")
 		d.sees("minutes must be a number above 0", "taken2")
 		if len(d.launches) > 0 {
 			d.Fatalf("launched %q", d.launches)

@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"reins/sessions"
+	"reins/tui/internal/constraints"
 )
 
 // eventRow is an event whose reward, costs and lambdas are always there, so
@@ -25,7 +25,9 @@ func newEventRow(event sessions.Event) eventRow {
 	return row
 }
 
-func describeEvent(event sessions.Event) string {
+// describeEvent gives the parts of an event's line. It marks the costs of a
+// validation that are over the thresholds in force.
+func describeEvent(event sessions.Event, limits []sessions.Constraint, eased map[string]float64) []string {
 	parts := []string{fmt.Sprintf("%-4s %5d", event.Phase, event.Step)}
 	switch {
 	case event.Kind == sessions.KindUpdate && event.Skipped:
@@ -43,15 +45,25 @@ func describeEvent(event sessions.Event) string {
 	if event.BinPercent != nil {
 		parts = append(parts, fmt.Sprintf("met %.0f%%", *event.BinPercent))
 	}
-	for _, name := range slices.Sorted(maps.Keys(event.Costs)) {
-		cost := fmt.Sprintf("%s %.3f", name, event.Costs[name])
-		if lambda, ok := event.Lambdas[name]; ok {
+	for _, constraint := range limits {
+		value, judged := event.Costs[constraint.Name]
+		if !judged {
+			continue
+		}
+		cost := fmt.Sprintf("%s %.3f", constraint.Name, value)
+		if lambda, ok := event.Lambdas[constraint.Name]; ok {
 			cost += fmt.Sprintf(" λ %.3g", lambda)
 		}
+		if threshold := constraints.Threshold(constraint, eased); event.Kind == sessions.KindValidation && value > threshold {
+			cost += " > " + constraints.Number(threshold)
+		}
 		parts = append(parts, cost)
+	}
+	for _, name := range slices.Sorted(maps.Keys(event.Thresholds)) {
+		parts = append(parts, fmt.Sprintf("%s eased to %s", name, constraints.Number(event.Thresholds[name])))
 	}
 	if event.Message != "" {
 		parts = append(parts, event.Message)
 	}
-	return strings.Join(parts, "  ")
+	return parts
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -57,13 +58,17 @@ func (a *app) printEvents(name string, all bool) error {
 		return err
 	}
 	events, err := run.Events()
+	var eased map[string]float64
 	for _, event := range events {
+		if event.Thresholds != nil {
+			eased = event.Thresholds
+		}
 		switch {
 		case !all && event.Kind != sessions.KindUpdate:
 		case a.json:
 			a.printJSON(newEventRow(event))
 		default:
-			a.printf("%s", describeEvent(event))
+			a.printf("%s", strings.Join(describeEvent(event, run.Settings.Constraints, eased), "  "))
 		}
 	}
 	return err

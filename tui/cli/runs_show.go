@@ -10,6 +10,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"reins/sessions"
+	"reins/tui/internal/constraints"
 )
 
 // stateDamaged is shown for a run that cannot be read.
@@ -19,10 +20,11 @@ const stateDamaged sessions.State = "damaged"
 type runRow struct {
 	Name string `json:"name"`
 	sessions.Status
-	Model  string         `json:"model"`
-	Recipe string         `json:"recipe"`
-	Kept   *sessions.Kept `json:"kept"`
-	Dir    string         `json:"dir"`
+	Model    string         `json:"model"`
+	Controls []string       `json:"controls"`
+	Recipe   string         `json:"recipe"`
+	Kept     *sessions.Kept `json:"kept"`
+	Dir      string         `json:"dir"`
 }
 
 func summarizeRun(run *sessions.Run) runRow {
@@ -34,7 +36,8 @@ func summarizeRun(run *sessions.Run) runRow {
 	if err := cmp.Or(run.Err, statusErr, checkpointErr); err != nil {
 		status.State, status.Error = stateDamaged, err.Error()
 	}
-	return runRow{Name: run.Name, Status: status, Model: run.Settings.Model, Recipe: run.Settings.Recipe, Kept: last.Kept, Dir: run.Dir}
+	settings := run.Settings
+	return runRow{Name: run.Name, Status: status, Model: settings.Model, Controls: settings.Controls, Recipe: settings.Recipe, Kept: last.Kept, Dir: run.Dir}
 }
 
 func (a *app) listRuns() error {
@@ -46,7 +49,7 @@ func (a *app) listRuns() error {
 		a.sayf("there are no runs in %s; start one with reins train --name NAME", a.options.Home)
 		return nil
 	}
-	table := [][]string{{"NAME", "STATE", "PHASE", "STEP", "DONE", "TIME", "KEPT", "MODEL"}}
+	table := [][]string{{"NAME", "STATE", "PHASE", "STEP", "DONE", "TIME", "KEPT", "CONTROLS", "MODEL"}}
 	var troubled []runRow
 	for _, run := range runs {
 		row := summarizeRun(run)
@@ -60,7 +63,8 @@ func (a *app) listRuns() error {
 		}
 		table = append(table, []string{
 			row.Name, string(row.State), cmp.Or(row.Phase, "-"), strconv.Itoa(row.Step),
-			fmt.Sprintf("%.0f%%", 100*row.Done), duration(row.Seconds), kept, cmp.Or(row.Model, "-"),
+			fmt.Sprintf("%.0f%%", 100*row.Done), duration(row.Seconds), kept,
+			cmp.Or(strings.Join(row.Controls, ","), "-"), cmp.Or(row.Model, "-"),
 		})
 		if row.Error != "" {
 			troubled = append(troubled, row)
@@ -102,6 +106,10 @@ func (a *app) showRun(name string) error {
 		return cmp.Or(checkpointsErr, eventsErr)
 	}
 	a.printTable(details.facts())
+	if len(run.Settings.Constraints) > 0 {
+		a.printf("")
+		a.printTable(details.constraints())
+	}
 	settings, err := toml.Marshal(run.Settings)
 	a.printf("\n%s", strings.TrimSpace(string(settings)))
 	return cmp.Or(err, checkpointsErr, eventsErr)
@@ -126,6 +134,7 @@ func (d runDetails) facts() [][]string {
 	add("phase", d.Phase)
 	add("progress", progress)
 	add("device", d.Device)
+	add("controls", strings.Join(d.Controls, ", "))
 	var steps []string
 	for _, checkpoint := range d.Checkpoints {
 		steps = append(steps, strconv.Itoa(checkpoint.Step))
@@ -134,8 +143,35 @@ func (d runDetails) facts() [][]string {
 	if len(d.Checkpoints) > 0 {
 		add("kept", describeKept(d.Name, d.Checkpoints[len(d.Checkpoints)-1]))
 	}
-	if d.Validation != nil {
-		add("", describeEvent(*d.Validation))
+	if d.Validation != nil && d.Validation.BinPercent != nil {
+		add("", fmt.Sprintf("%.0f%% of its validation outputs met their whole request", *d.Validation.BinPercent))
 	}
 	return facts
+}
+
+// constraints sets the kept checkpoint's costs against the thresholds now in force.
+func (d runDetails) constraints() [][]string {
+	var latest sessions.Checkpoint
+	if len(d.Checkpoints) > 0 {
+		latest = d.Checkpoints[len(d.Checkpoints)-1]
+	}
+	var costs map[string]float64
+	if d.Validation != nil {
+		costs = d.Validation.Costs
+	}
+	table := [][]string{{"CONSTRAINT", "KEPT COST", "MET", "LATEST λ"}}
+	for _, constraint := range d.Settings.Constraints {
+		cost, met, lambda := "-", "-", "-"
+		if value, judged := costs[constraint.Name]; judged {
+			cost, met = fmt.Sprintf("%.3f", value), "yes"
+			if value > constraints.Threshold(constraint, latest.Thresholds) {
+				met = "no"
+			}
+		}
+		if multiplier, ok := latest.Multipliers[constraint.Name]; ok {
+			lambda = fmt.Sprintf("%.3g", multiplier.Lambda)
+		}
+		table = append(table, []string{constraints.Describe(constraint, latest), cost, met, lambda})
+	}
+	return table
 }

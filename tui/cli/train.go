@@ -23,6 +23,8 @@ func (a *app) trainCommand() *cobra.Command {
 			"then --config, then the other flags. Ctrl-C saves and stops.",
 		Example: `reins train --name demo --minutes 10
 reins train --name news --corpus data/news --bins paper --detach
+reins train --name all --corpus data/news --corpus data/xsum --control length,entity,abstractiveness
+reins train --name small --model pointer --reward rouge --constraint trigram=0.02 --without ending
 reins train --resume news`,
 		Args: takes(0, 0, "only flags"),
 		Run: a.action(func(command *cobra.Command, _ []string) error {
@@ -91,7 +93,7 @@ func (a *app) train(ctx context.Context, run *sessions.Run, detach bool) error {
 	}
 	ctx, release := a.stopOnSignal(ctx)
 	defer release()
-	log := &trainingLog{app: a, run: run}
+	log := a.beginLog(run)
 	if err := a.engine.Train(ctx, run.Name, engine.Watch{Event: log.event, Progress: a.progress}); err != nil {
 		return err
 	}

@@ -3,9 +3,13 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
+	"github.com/charmbracelet/x/ansi"
+
 	"reins/sessions"
+	"reins/tui/internal/constraints"
 )
 
 // trainingLog tells a person how training goes, and with --json gives every event.
@@ -15,25 +19,64 @@ type trainingLog struct {
 	// phase and shownAt belong to the last update shown.
 	phase   string
 	shownAt time.Time
+	// eased are the thresholds that have replaced those of the settings.
+	eased map[string]float64
+}
+
+// beginLog says what a run trains under.
+func (a *app) beginLog(run *sessions.Run) *trainingLog {
+	// Training reports a checkpoint that cannot be read.
+	latest, _ := run.Checkpoint("last")
+	log := &trainingLog{app: a, run: run, eased: latest.Thresholds}
+	parts := []string{"controls " + strings.Join(run.Settings.Controls, ",")}
+	for _, constraint := range run.Settings.Constraints {
+		parts = append(parts, constraints.Describe(constraint, latest))
+	}
+	log.say(parts)
+	return log
 }
 
 func (l *trainingLog) event(event sessions.Event) {
 	if l.json {
 		l.printJSON(newEventRow(event))
 	}
+	if event.Thresholds != nil {
+		l.eased = event.Thresholds
+	}
+	parts := describeEvent(event, l.run.Settings.Constraints, l.eased)
 	if event.Kind != sessions.KindUpdate {
-		l.sayf("%s", describeEvent(event))
+		l.say(parts)
 		return
 	}
 	if event.Phase == l.phase && l.now().Sub(l.shownAt) < lineInterval {
 		return
 	}
 	l.phase, l.shownAt = event.Phase, l.now()
-	line := describeEvent(event)
 	if status, err := l.run.Status(); err == nil && status.SecondsLeft >= 1 {
-		line += fmt.Sprintf("  (%s left)", duration(status.SecondsLeft))
+		parts = append(parts, fmt.Sprintf("(%s left)", duration(status.SecondsLeft)))
 	}
-	l.sayf("%s", line)
+	l.say(parts)
+}
+
+// say writes one line, or on a terminal as many as keep each part whole.
+func (l *trainingLog) say(parts []string) {
+	width, _ := terminalWidth(l.stderr)
+	for _, line := range fold(parts, width) {
+		l.sayf("%s", line)
+	}
+}
+
+// fold joins parts into lines of a width, 0 being no limit. Later lines are indented past the step.
+func fold(parts []string, width int) []string {
+	lines := []string{parts[0]}
+	for i, part := range parts[1:] {
+		if longer := lines[len(lines)-1] + "  " + part; width == 0 || i == 0 || ansi.StringWidth(longer) < width {
+			lines[len(lines)-1] = longer
+		} else {
+			lines = append(lines, strings.Repeat(" ", 12)+part)
+		}
+	}
+	return lines
 }
 
 // sayOutcome tells where a run without a trainer stands, and ends with what it keeps.

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"reins/sessions"
+	"reins/tui/internal/constraints"
 )
 
 // settingsFlags are the flags of train that decide a run's settings.
@@ -21,6 +22,7 @@ type settingsFlags struct {
 	// given holds the flags' values, each in the place of its setting. Those
 	// that set both phases are in ML.
 	given sessions.Settings
+	edit  constraints.Edit
 }
 
 func newSettingsFlags() *settingsFlags {
@@ -28,9 +30,11 @@ func newSettingsFlags() *settingsFlags {
 	s := &f.given
 	f.StringVar(&f.config, "config", "", "A TOML file of settings, shaped like a run's settings.toml")
 	f.StringVar(&s.Name, "name", "", "The new run's name")
-	f.StringArrayVar(&s.Corpus.Paths, "corpus", nil, "A file or folder to learn from, repeatable; by default the built-in sample")
-	f.StringVar(&s.Model, "model", "", "The model to start from: t5-small, distilgpt2, a hub name or a folder")
-	f.StringSliceVar(&s.Controls, "control", nil, "What the model learns to obey: length")
+	f.StringArrayVar(&s.Corpus.Paths, "corpus", nil, "A file or folder to learn from; repeat it to mix several. By default the built-in sample")
+	f.StringVar(&s.Model, "model", "", "The model to start from: t5-small, distilgpt2, pointer (untrained), a hub name or a folder")
+	f.StringSliceVar(&s.Controls, "control", nil, "What the model learns to obey: length (the default), entity, abstractiveness, or any mix")
+	f.StringSliceVar(&f.edit.Set, "constraint", nil, "NAME or NAME=THRESHOLD: add a constraint, such as unsupported, or fix its threshold")
+	f.StringSliceVar(&f.edit.Without, "without", nil, "Leave out one of the usual constraints")
 	f.StringVar(&s.Recipe, "recipe", "", "Where the defaults come from: quick or paper")
 	f.StringVar(&s.Length.Bins, "bins", "", "Length bins: fit (the corpus's deciles) or paper")
 	f.StringVar(&s.Length.Signal, "length-signal", "", "How the model is told the length: countdown or token")
@@ -47,7 +51,7 @@ func newSettingsFlags() *settingsFlags {
 }
 
 // settings lays the config file over the defaults, and the flags over both.
-func (f *settingsFlags) settings(defaultsFor func(model, recipe string, controls ...string) (sessions.Settings, error)) (sessions.Settings, error) {
+func (f *settingsFlags) settings(defaultsFor constraints.Defaults) (sessions.Settings, error) {
 	if err := f.checkBudget(); err != nil {
 		return sessions.Settings{}, err
 	}
@@ -58,7 +62,9 @@ func (f *settingsFlags) settings(defaultsFor func(model, recipe string, controls
 	if err := f.readConfig(&file); err != nil {
 		return sessions.Settings{}, err
 	}
-	defaults, err := defaultsFor(cmp.Or(f.given.Model, file.Model), cmp.Or(f.given.Recipe, file.Recipe))
+	model, recipe, controls := cmp.Or(f.given.Model, file.Model), cmp.Or(f.given.Recipe, file.Recipe), file.Controls
+	override(f.Changed("control"), &controls, f.given.Controls)
+	defaults, err := defaultsFor(model, recipe, controls...)
 	if err != nil {
 		return sessions.Settings{}, err
 	}
@@ -71,6 +77,13 @@ func (f *settingsFlags) settings(defaultsFor func(model, recipe string, controls
 		s.Minutes = 0
 	}
 	f.apply(&s)
+	known, err := constraints.Known(defaultsFor, model, recipe)
+	if err != nil {
+		return sessions.Settings{}, err
+	}
+	if s.Constraints, err = f.edit.Apply(s.Constraints, known); err != nil {
+		return sessions.Settings{}, usagef("%v", err)
+	}
 	if s.Name = cmp.Or(f.given.Name, file.Name); s.Name == "" {
 		return sessions.Settings{}, usagef("train needs --name for a new run, or --resume for an old one")
 	}

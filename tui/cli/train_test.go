@@ -3,11 +3,14 @@ package cli
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
+	"reins/engine"
 	"reins/engine/control"
 	"reins/sessions"
 )
@@ -29,7 +32,7 @@ func TestARunFromTrainingToRemoval(t *testing.T) {
 
 	details := rows[runDetails](t, u.run("runs", "show", "demo", "--json").stdout)[0]
 	equal(t, "the kept checkpoint's validation", details.Validation.Step, details.Kept.Step)
-	contains(t, u.run("runs", "show", "demo").stdout, "finished", "demo@", "[cmdp]")
+	contains(t, u.run("runs", "show", "demo").stdout, "finished", "demo@", "KEPT COST", "trigram ≤ 0.01", "[cmdp]")
 	contains(t, u.run("train", "--resume", "demo").stderr, "finished at step 5")
 	contains(t, u.run("runs", "stop", "demo").stderr, "no trainer")
 	u.refused(exitFailure, "no trainer", "runs", "pause", "demo")
@@ -86,4 +89,61 @@ func TestSettingsComeFromDefaultsThenConfigThenFlags(t *testing.T) {
 		c.change(&want)
 		equal(t, c.config+" with "+c.flags, got, want)
 	}
+}
+
+func TestControlsDecideTheConstraintsAndFlagsEditThem(t *testing.T) {
+	u := newUser(t)
+	e, err := engine.New(engine.Options{Home: u.home})
+	must(t, err)
+	created := func(config, flags string) map[string]sessions.Constraint {
+		parsed := newSettingsFlags()
+		must(t, parsed.Parse(append(strings.Fields(flags), "--name", "demo", "--config", u.file("c.toml", config))))
+		settings, err := parsed.settings(e.Defaults)
+		must(t, err)
+		byName := map[string]sessions.Constraint{}
+		for _, constraint := range settings.Constraints {
+			byName[constraint.Name] = constraint
+		}
+		return byName
+	}
+	for _, c := range []struct{ config, flags, want string }{
+		{"", "--recipe paper", "length trigram"},
+		{"", "--recipe paper --control entity", "entity-repeat qa trigram"},
+		{"controls = ['entity']", "--recipe paper", "entity-repeat qa trigram"},
+		{"controls = ['entity']", "--recipe paper --control abstractiveness,length", "abstractiveness conjunction length trigram"},
+		{"", "--recipe paper --constraint unsupported --without trigram", "length unsupported"},
+		{"constraints = [{ name = 'ending', threshold = 0.1 }]", "--constraint length,trigram=0", "ending length trigram"},
+	} {
+		equal(t, c.config+" with "+c.flags, strings.Join(slices.Sorted(maps.Keys(created(c.config, c.flags))), " "), c.want)
+	}
+
+	usual := created("", "--control entity")[control.QA]
+	if usual.Improve == 0 {
+		t.Fatalf("the usual threshold of qa cannot be eased: %+v", usual)
+	}
+	usual.Threshold, usual.Improve = -0.5, 0
+	equal(t, "a threshold that was given", created("", "--control entity --constraint qa=-0.5")[control.QA], usual)
+
+	for flags, why := range map[string]string{
+		"--constraint mood":                    `no constraint "mood": use length`,
+		"--constraint trigram=NaN":             "must be a number",
+		"--without qa":                         "this run has length",
+		"--constraint ending --without ending": "both asked for and left out",
+	} {
+		u.refused(exitUsage, why, append([]string{"train", "--name", "a"}, strings.Fields(flags)...)...)
+	}
+}
+
+func TestALoggedValidationIsJudgedByTheThresholdsInForce(t *testing.T) {
+	limits := []sessions.Constraint{{Name: "qa", Threshold: -0.9}, {Name: "appear"}, {Name: "trigram", Threshold: 0.01}}
+	event := sessions.Event{
+		Kind: sessions.KindValidation, Phase: sessions.PhaseML, Step: 40,
+		Costs: map[string]float64{"qa": -0.4, "trigram": 0}, Thresholds: map[string]float64{"qa": -0.45},
+	}
+	parts := describeEvent(event, limits, event.Thresholds)
+	equal(t, "one line", fold(parts, 0), []string{"ml      40  validation  qa -0.400 > -0.45  trigram 0.000  qa eased to -0.45"})
+	equal(t, "a narrow terminal", fold(parts, 50), []string{
+		"ml      40  validation  qa -0.400 > -0.45",
+		"            trigram 0.000  qa eased to -0.45",
+	})
 }

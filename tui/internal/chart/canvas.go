@@ -56,7 +56,9 @@ func (c *canvas) paint(chart Chart) {
 	for _, series := range chart.Series {
 		buckets := c.reduce(series.Points)
 		c.paintExtremes(buckets, &series.Style)
-		c.paintLine(buckets, &series.Style)
+		for _, stretch := range stretches(buckets, series.Gaps) {
+			c.paintLine(stretch, &series.Style)
+		}
 	}
 	for _, check := range chart.Checks {
 		if finite(check.Value) {
@@ -68,6 +70,7 @@ func (c *canvas) paint(chart Chart) {
 // bucket sums up the points that fall in one column.
 type bucket struct {
 	count           int
+	first, last     int
 	mean, low, high float64
 }
 
@@ -79,12 +82,33 @@ func (c *canvas) reduce(points []Point) []bucket {
 		}
 		b, v := &buckets[c.column(point.Step)], point.Value
 		if b.count++; b.count == 1 {
-			b.low, b.high = v, v
+			b.low, b.high, b.first = v, v, point.Step
 		}
+		b.last = point.Step
 		n := float64(b.count)
 		b.mean, b.low, b.high = b.mean+(v/n-b.mean/n), min(b.low, v), max(b.high, v)
 	}
 	return buckets
+}
+
+// stretches divides the buckets, if there are to be gaps, wherever a step is
+// missing between two columns. Each stretch keeps its columns' places.
+func stretches(buckets []bucket, gaps bool) [][]bucket {
+	if !gaps {
+		return [][]bucket{buckets}
+	}
+	var all [][]bucket
+	last := 0
+	for column, b := range buckets {
+		if b.count == 0 {
+			continue
+		}
+		if len(all) == 0 || b.first > last+1 {
+			all = append(all, make([]bucket, len(buckets)))
+		}
+		all[len(all)-1][column], last = b, b.last
+	}
+	return all
 }
 
 // paintExtremes dots what the mean hides, and joins a spike to its line.

@@ -40,6 +40,8 @@ type Series struct {
 	Name   string
 	Points []Point
 	Style  lipgloss.Style
+	// Gaps breaks the line at steps that have no point, instead of going straight across them.
+	Gaps bool
 }
 
 // Chart is everything in one pane.
@@ -49,7 +51,9 @@ type Chart struct {
 	// Checks are validation results, drawn as marks over the lines.
 	Checks    []Point
 	Threshold *float64
-	Resumes   []int
+	// ThresholdLabel is written in the bottom border. It defaults to the threshold's value.
+	ThresholdLabel string
+	Resumes        []int
 	// From and To widen the range of steps, so that neighbouring charts line up.
 	// They are ignored while To is 0.
 	From, To int
@@ -102,7 +106,7 @@ func (c Chart) Draw(a draw.Area) []string {
 	if dropped > 0 {
 		pane.Footer = a.Warn.Render(fmt.Sprintf("%d not finite", dropped))
 	} else if c.Threshold != nil {
-		pane.Footer = a.Muted.Render(fmt.Sprintf("%s %g", ThresholdMark, *c.Threshold))
+		pane.Footer = a.Muted.Render(ThresholdMark + " " + cmp.Or(c.ThresholdLabel, fmt.Sprint(*c.Threshold)))
 	}
 	return a.Pane(pane, lines...)
 }

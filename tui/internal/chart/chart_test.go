@@ -2,6 +2,7 @@ package chart_test
 
 import (
 	"math"
+	"slices"
 	"strings"
 	"testing"
 
@@ -114,4 +115,15 @@ func TestAnyValuesFillAnySizeExactly(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestAMissingStepIsAGap(t *testing.T) {
+	cost := series("", 2, 2, 2, 0, 0, 0, 2, 0, 0, 2, 2, 2)
+	cost.Points = slices.DeleteFunc(cost.Points, func(p chart.Point) bool { return p.Value == 0 })
+	for gaps, want := range map[bool]string{true: "2.0┤───   •  ─── │", false: "2.0┤──────────── │"} {
+		cost.Gaps = gaps
+		if got := lines(chart.Chart{Series: []chart.Series{cost}, FromZero: true}, 20, 7); !strings.HasSuffix(got[1], want) {
+			t.Errorf("no %q in\n%s", want, strings.Join(got, "\n"))
+		}
+	}
 }

@@ -116,4 +116,5 @@ type Model struct{ Name, About string }
 var Pretrained = []Model{
 	{"t5-small", "already summarizes news"},
 	{"distilgpt2", "is the paper's policy, and summarizes only once trained"},
+	{"facebook/bart-large-cnn", "summarizes news far better, and needs a GPU to train"},
 }

@@ -32,13 +32,16 @@ func (r Run) Resumable() bool {
 	return r.Run != nil && r.Err == nil && !r.Live() && r.Status.State != sessions.StateFinished
 }
 
-// Kept is the checkpoint that stands for the run, or nil before any validation.
-func (r Run) Kept() *sessions.Kept {
+// Latest is the run's last checkpoint, or the zero one before there is any.
+func (r Run) Latest() sessions.Checkpoint {
 	if len(r.Checkpoints) == 0 {
-		return nil
+		return sessions.Checkpoint{}
 	}
-	return r.Checkpoints[len(r.Checkpoints)-1].Kept
+	return r.Checkpoints[len(r.Checkpoints)-1]
 }
+
+// Kept is the checkpoint that stands for the run, or nil before any validation.
+func (r Run) Kept() *sessions.Kept { return r.Latest().Kept }
 
 // KeptReason says which checkpoint is kept and why.
 func (r Run) KeptReason() string {
@@ -47,7 +50,7 @@ func (r Run) KeptReason() string {
 	case len(r.Checkpoints) == 0:
 		return "no checkpoint yet"
 	case kept == nil:
-		return fmt.Sprintf("step %d: the latest, as none is validated yet", r.Checkpoints[len(r.Checkpoints)-1].Step)
+		return fmt.Sprintf("step %d: the latest, as none is validated yet", r.Latest().Step)
 	case kept.Feasible:
 		return fmt.Sprintf("step %d: best reward (%s) of those that meet every constraint", kept.Step, draw.Figure(kept.Reward))
 	}

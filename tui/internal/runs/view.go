@@ -2,11 +2,16 @@ package runs
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
+	"reins/engine/control"
+	"reins/sessions"
+	"reins/tui/internal/constraints"
 	"reins/tui/internal/desk"
 	"reins/tui/internal/draw"
+	"reins/tui/internal/layout"
 	"reins/tui/internal/plain"
 )
 
@@ -24,10 +29,10 @@ var columns = []column{
 	{"step", func(_ draw.Area, r desk.Run) string { return strconv.Itoa(r.Status.Step) }},
 	{"kept reward", keptReward},
 	{"model", func(_ draw.Area, r desk.Run) string { return r.ModelName() }},
+	{"controls", func(_ draw.Area, r desk.Run) string { return plain.Line(strings.Join(r.Settings.Controls, ",")) }},
 	{"corpus", func(_ draw.Area, r desk.Run) string { return r.CorpusName() }},
 	{"time", func(_ draw.Area, r desk.Run) string { return draw.Duration(r.Status.Seconds) }},
 	{"recipe", func(_ draw.Area, r desk.Run) string { return plain.Line(r.Settings.Recipe) }},
-	{"signal", func(_ draw.Area, r desk.Run) string { return plain.Line(r.Settings.Length.Signal) }},
 	{"rule", func(_ draw.Area, r desk.Run) string { return plain.Line(r.Settings.Multipliers.Rule) }},
 	{"reward", func(_ draw.Area, r desk.Run) string { return plain.Line(r.Settings.Reward.Metric) }},
 	{"seed", func(_ draw.Area, r desk.Run) string { return fmt.Sprint(r.Settings.Seed) }},
@@ -52,7 +57,7 @@ func (s *Screen) View(a draw.Area) []string {
 	case s.desk.ScanErr != nil:
 		return a.Message(a.Bad, "✗ The runs could not be read", s.desk.ScanErr.Error())
 	case len(s.desk.Runs) == 0:
-		return a.Message(a.Accent, "No runs yet", "A run teaches a model to write to length. Press n to set one up.")
+		return a.Message(a.Accent, "No runs yet", "A run teaches a model to obey a request. Press n to set one up.")
 	}
 	run := s.desk.Runs[s.chosenRow()]
 	pane, lines := draw.Pane{Title: a.Strong.Render(plain.Line(run.Name))}, details(a.Inside(), run)
@@ -60,7 +65,7 @@ func (s *Screen) View(a draw.Area) []string {
 		pane = draw.Pane{Title: a.Bad.Render("Remove " + plain.Line(s.doomed) + "?"), Focused: true}
 		lines = draw.Wrap("Its curves, samples and checkpoints will be deleted for good.\nPress y to remove it, or n to keep it.", a.Inside().Width)
 	}
-	top, bottom := a.CutBottom(min(max(len(lines), 7)+2, a.Height/2))
+	top, bottom := a.CutBottom(min(max(len(lines), 7)+2, max(a.Height/2, a.Height-max(len(s.desk.Runs)+3, 6))))
 	return append(s.table(top), bottom.Pane(pane, lines...)...)
 }
 
@@ -81,7 +86,7 @@ func (s *Screen) table(a draw.Area) []string {
 			if run.Err != nil && i > 0 {
 				cells = append(cells, "")
 			} else {
-				cells = append(cells, draw.Cut(column.cell(a, run), 28))
+				cells = append(cells, draw.Cut(column.cell(a, run), 30))
 			}
 		}
 		wider := draw.Beside(rows, draw.Indent(gap, aligned(cells)))
@@ -102,11 +107,11 @@ func aligned(cells []string) []string {
 }
 
 func details(a draw.Area, run desk.Run) []string {
+	const labelWidth = 12
 	var lines []string
-	add := func(label, text string) {
-		for _, line := range draw.Wrap(text, a.Width-12) {
-			lines, label = append(lines, draw.Fit(label, 12)+line), ""
-		}
+	text := a.Sized(a.Width-labelWidth, 0)
+	add := func(label, value string) {
+		lines = append(lines, layout.Labelled(label, labelWidth, draw.Wrap(value, text.Width))...)
 	}
 	if run.Problem != nil {
 		add(a.Bad.Render("✗ problem"), run.Problem.Error())
@@ -114,23 +119,37 @@ func details(a draw.Area, run desk.Run) []string {
 		add(a.Bad.Render("✗ failed"), run.Status.Error)
 	}
 	if settings := run.Settings; run.Err == nil {
-		var constraints, steps []string
+		var limits, steps []string
 		for _, constraint := range settings.Constraints {
-			constraints = append(constraints, fmt.Sprintf("%s ≤ %g", constraint.Name, constraint.Threshold))
+			limits = append(limits, plain.Line(constraints.Describe(constraint, run.Latest())))
 		}
 		for _, checkpoint := range run.Checkpoints {
 			steps = append(steps, strconv.Itoa(checkpoint.Step))
 		}
 		add(a.Muted.Render("model"), fmt.Sprintf("%s on %s, %s recipe", settings.Model, run.CorpusName(), settings.Recipe))
-		add(a.Muted.Render("method"), fmt.Sprintf("%s signal, %s reward, λ by %s, seed %d",
-			settings.Length.Signal, settings.Reward.Metric, settings.Multipliers.Rule, settings.Seed))
-		add(a.Muted.Render("constraints"), strings.Join(constraints, ", "))
-		add(a.Muted.Render("bin edges"), strings.Trim(fmt.Sprint(settings.Length.Edges), "[]"))
+		add(a.Muted.Render("controls"), controls(settings))
 		add(a.Muted.Render("kept"), run.KeptReason())
+		lines = append(lines, layout.Labelled(a.Muted.Render("constraints"), labelWidth, layout.Flow(text, limits...))...)
+		add(a.Muted.Render("method"), fmt.Sprintf("%s reward, λ by %s, seed %d", settings.Reward.Metric, settings.Multipliers.Rule, settings.Seed))
+		if slices.Contains(settings.Controls, control.Length) {
+			add(a.Muted.Render("bin edges"), strings.Trim(fmt.Sprint(settings.Length.Edges), "[]"))
+		}
 		if len(steps) > 0 {
 			add(a.Muted.Render("saved steps"), strings.Join(steps, " "))
 		}
 	}
 	add(a.Muted.Render("folder"), run.Dir)
 	return lines
+}
+
+// controls names each of a run's controls with its signal.
+func controls(settings sessions.Settings) string {
+	signals := map[string]string{
+		control.Length: settings.Length.Signal, control.Entity: settings.Entity.Signal, control.Abstractiveness: settings.Abstractiveness.Signal,
+	}
+	var named []string
+	for _, name := range settings.Controls {
+		named = append(named, fmt.Sprintf("%s (%s)", name, signals[name]))
+	}
+	return strings.Join(named, ", ")
 }

@@ -2,16 +2,17 @@
 package form
 
 import (
-	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
+	"strings"
 
 	tea "charm.land/bubbletea/v2"
 
 	"reins/sessions"
+	"reins/tui/internal/constraints"
 	"reins/tui/internal/desk"
-	"reins/tui/internal/widget"
+	"reins/tui/internal/keys"
+	"reins/tui/internal/sheet"
 )
 
 // Creator is what the form needs from the engine.
@@ -24,26 +25,46 @@ type Creator interface {
 type Form struct {
 	desk   *desk.Desk
 	engine Creator
+	sheet  sheet.Sheet
 
-	name, corpus, model, other, recipe *field
-	tuning                             []*field
-	// focus is nil on the start button, where the number keys and q still work.
-	focus *field
+	name, model, other, controls, recipe *sheet.Field
+	// corpora end with an empty field, to name one more in.
+	corpora []*sheet.Field
+	// added and without edit the constraints.
+	added, without *sheet.Field
+	tuning         []setting
 
 	// basis is what the defaults were last asked for.
 	basis    basis
-	defaults sessions.Settings
+	defaults defaults
 	creating bool
-	problem  string
-	list     widget.List
 }
 
-type basis struct{ model, recipe string }
+type basis struct {
+	model, recipe string
+	// controls have spaces between them, so that bases can be compared.
+	controls string
+}
+
+// defaults are a basis's settings, and every constraint that could be added to them.
+type defaults struct {
+	sessions.Settings
+	known []sessions.Constraint
+}
+
+func (b basis) defaults(engine Creator) (defaults, error) {
+	settings, err := engine.Defaults(b.model, b.recipe, strings.Fields(b.controls)...)
+	if err != nil {
+		return defaults{}, err
+	}
+	known, err := constraints.Known(engine.Defaults, b.model, b.recipe)
+	return defaults{settings, known}, err
+}
 
 type (
 	defaultsFound struct {
 		basis    basis
-		settings sessions.Settings
+		defaults defaults
 		err      error
 	}
 	created struct {
@@ -54,23 +75,48 @@ type (
 
 // New returns the form, which finds its defaults when it first shows.
 func New(d *desk.Desk, engine Creator) *Form {
-	return &Form{
+	f := &Form{
 		desk: d, engine: engine,
-		name:   textField("name", "", "Names the run here and on the command line."),
-		corpus: textField("corpus", "built-in sample", "A JSON Lines file or a folder of splits, with references. The sample shows how things work; a useful model needs more."),
-		model:  modelField(),
-		other:  textField("  which", "hub name or folder", "Such as google-t5/t5-base, or a folder with config.json and safetensors."),
-		recipe: recipeField(),
-		tuning: tuningFields(),
+		name: sheet.Text("name", "", "Names the run here and on the command line."),
+		corpora: []*sheet.Field{sheet.Path("corpus", "built-in sample",
+			"A JSON Lines file or a folder of splits, with references. The sample shows how things work; a useful model needs more.")},
+		model:    modelField(),
+		other:    sheet.Path("  which", "hub name or folder", "Such as google-t5/t5-base, or a folder with config.json and safetensors."),
+		controls: controlsField(),
+		recipe:   recipeField(),
+		added:    sheet.Text("constraints", "the usual ones", "Add some, or fix their thresholds, as in: unsupported trigram=0.02"),
+		without:  sheet.Text("  without", "none", "Name the constraints to leave out."),
+		tuning:   tuningSettings(),
 	}
+	f.sheet = sheet.Sheet{Fields: f.fields, Changed: f.refresh, Button: "Start training"}
+	return f
 }
 
-func (f *Form) fields() []*field {
-	fields := []*field{f.name, f.corpus, f.model}
-	if f.model.value() == otherModel {
+func (f *Form) fields() []*sheet.Field {
+	fields := slices.Concat([]*sheet.Field{f.name}, f.corpora, []*sheet.Field{f.model})
+	if f.model.Value() == otherModel {
 		fields = append(fields, f.other)
 	}
-	return append(append(fields, f.recipe), f.tuning...)
+	fields = append(fields, f.controls, f.added, f.without, f.recipe)
+	for _, setting := range f.shownTuning() {
+		fields = append(fields, setting.Field)
+	}
+	return fields
+}
+
+func (f *Form) shownTuning() []setting {
+	return slices.DeleteFunc(slices.Clone(f.tuning), func(s setting) bool {
+		return s.control != "" && !slices.Contains(f.controls.Values(), s.control)
+	})
+}
+
+// Keys returns the form's keys. back, unless nil, leaves it for the run behind it.
+func (f *Form) Keys(shown bool, back keys.Action) []keys.Table {
+	var start keys.Action
+	if !f.creating {
+		start = keys.Start(f.submit)
+	}
+	return f.sheet.Keys("Train", shown, start, back, "Go back to the open run")
 }
 
 // Update takes the engine's answers, and text for the focused field.
@@ -78,19 +124,19 @@ func (f *Form) Update(msg tea.Msg) tea.Cmd {
 	switch msg := msg.(type) {
 	case defaultsFound:
 		if msg.basis == f.basis {
-			f.adopt(msg.settings, msg.err)
+			f.adopt(msg.defaults, msg.err)
 		}
 	case created:
 		f.creating = false
 		if msg.err != nil {
-			f.problem = msg.err.Error()
+			f.sheet.Problem = msg.err.Error()
 			return nil
 		}
-		f.name.edited, f.focus = false, nil
+		f.name.Edited, f.sheet.Focus = false, nil
 		return tea.Batch(f.desk.Launch(msg.run), f.desk.Open(msg.run.Name, f.desk.Tab))
 	case tea.KeyPressMsg, tea.PasteMsg:
-		if f.focus != nil && f.focus.text != nil && f.focus.text.Edit(msg) {
-			f.focus.edited, f.problem = true, ""
+		if f.sheet.Edit(msg) {
+			f.offerCorpus()
 		}
 		return nil
 	}
@@ -99,39 +145,58 @@ func (f *Form) Update(msg tea.Msg) tea.Cmd {
 
 // refresh brings the fields that were left alone up to date.
 func (f *Form) refresh() tea.Cmd {
-	if !f.name.edited && f.focus != f.name {
-		f.name.set(f.freeName())
+	focus := f.sheet.Focus
+	if !f.name.Edited && focus != f.name {
+		f.name.Set(f.freeName())
 	}
-	if !f.corpus.edited && f.focus != f.corpus {
-		f.corpus.set(f.desk.CorpusPath)
+	if first := f.corpora[0]; !first.Edited && focus != first {
+		first.Set(f.desk.CorpusPath)
 	}
+	f.offerCorpus()
 	wanted := f.wanted()
-	if f.desk.Tab != desk.Train || wanted == f.basis || wanted.model == "" || f.focus == f.other {
+	if f.desk.Tab != desk.Train || wanted == f.basis || wanted.model == "" || wanted.controls == "" || focus == f.other {
 		return nil
 	}
 	f.basis = wanted
 	return func() tea.Msg {
-		settings, err := f.engine.Defaults(wanted.model, wanted.recipe)
-		return defaultsFound{wanted, settings, err}
+		found, err := wanted.defaults(f.engine)
+		return defaultsFound{wanted, found, err}
+	}
+}
+
+// offerCorpus keeps one empty field after the last corpus named.
+func (f *Form) offerCorpus() {
+	last := len(f.corpora) - 1
+	for ; last > 0 && f.corpora[last].Value()+f.corpora[last-1].Value() == "" && f.sheet.Focus != f.corpora[last]; last-- {
+		f.corpora = f.corpora[:last]
+	}
+	if f.corpora[last].Value() != "" {
+		f.corpora = append(f.corpora, sheet.Path("  and", "no other", "Another corpus to mix in, such as one with more abstractive references."))
 	}
 }
 
 func (f *Form) wanted() basis {
-	if f.model.value() == otherModel {
-		return basis{f.other.text.Path(), f.recipe.value()}
+	wanted := basis{f.model.Value(), f.recipe.Value(), strings.Join(f.controls.Values(), " ")}
+	if wanted.model == otherModel {
+		wanted.model = f.other.Value()
 	}
-	return basis{f.model.value(), f.recipe.value()}
+	return wanted
 }
 
-func (f *Form) adopt(defaults sessions.Settings, err error) {
+func (f *Form) constraintEdit() constraints.Edit {
+	words := func(field *sheet.Field) []string { return strings.Fields(strings.ReplaceAll(field.Value(), ",", " ")) }
+	return constraints.Edit{Set: words(f.added), Without: words(f.without)}
+}
+
+func (f *Form) adopt(found defaults, err error) {
 	if err != nil {
-		f.problem = err.Error()
+		f.sheet.Problem = err.Error()
 		return
 	}
-	f.defaults = defaults
-	for _, field := range f.tuning {
-		if !field.edited {
-			field.set(field.read(defaults))
+	f.defaults = found
+	for _, setting := range f.tuning {
+		if !setting.Edited {
+			setting.adopt(found.Settings)
 		}
 	}
 }
@@ -142,59 +207,5 @@ func (f *Form) freeName() string {
 		if _, taken := f.desk.Run(name); !taken {
 			return name
 		}
-	}
-}
-
-// move steps the focus through the fields and the start button, in a ring.
-func (f *Form) move(by int) tea.Cmd {
-	ring := append(f.fields(), nil)
-	f.focus = ring[widget.Cycle(slices.Index(ring, f.focus)+by, len(ring))]
-	return f.refresh()
-}
-
-func (f *Form) change(by int) tea.Cmd {
-	f.focus.chosen = widget.Cycle(f.focus.chosen+by, len(f.focus.options))
-	f.focus.edited, f.problem = true, ""
-	return f.refresh()
-}
-
-// submit lays the edited fields over fresh defaults, and creates the run.
-func (f *Form) submit() tea.Cmd {
-	wanted, name, corpus := f.wanted(), f.name.value(), f.corpus.text.Path()
-	if wanted.model == "" {
-		f.focus, f.problem = f.other, "name the model to train"
-		return nil
-	}
-	var edits []func(*sessions.Settings) error
-	for _, field := range f.tuning {
-		if !field.edited {
-			continue
-		}
-		value := field.value()
-		if err := field.write(&sessions.Settings{}, value); err != nil {
-			f.focus, f.problem = field, err.Error()
-			return nil
-		}
-		edits = append(edits, func(s *sessions.Settings) error { return field.write(s, value) })
-	}
-	f.creating, f.problem = true, ""
-	return func() tea.Msg {
-		settings, err := f.engine.Defaults(wanted.model, wanted.recipe)
-		if err != nil {
-			return created{err: err}
-		}
-		settings.Name = name
-		if corpus != "" {
-			corpus, err = filepath.Abs(corpus)
-			settings.Corpus.Paths = []string{corpus}
-		}
-		for _, edit := range edits {
-			err = errors.Join(err, edit(&settings))
-		}
-		if err != nil {
-			return created{err: err}
-		}
-		run, err := f.engine.CreateRun(settings)
-		return created{run, err}
 	}
 }

@@ -1,33 +1,37 @@
 package monitor
 
 import (
+	"slices"
 	"strings"
+
+	"charm.land/lipgloss/v2"
 
 	"reins/sessions"
 	"reins/tui/internal/chart"
+	"reins/tui/internal/constraints"
 	"reins/tui/internal/draw"
 	"reins/tui/internal/plain"
 )
 
-// threeRowHeight is the least height at which each λ has its own chart, under its cost.
-const threeRowHeight = 27
+const (
+	chartsInRow = 3
+	// chartHeight is the least at which a chart is worth drawing.
+	chartHeight = 7
+	// threeRowHeight is the least height at which each λ has its own chart, under its cost.
+	threeRowHeight = 27
+)
 
 // cmdpCharts draws each cost, then the multipliers, the reward and the loss.
 func (m *Monitor) cmdpCharts(a draw.Area) []string {
-	constraints := m.run.Settings.Constraints
 	var costs, lambdas []chart.Chart
 	allLambdas := m.cmdpChart(a.Strong.Render("λ"))
 	allLambdas.FromZero = true
-	for i, constraint := range constraints {
+	for i, constraint := range m.run.Settings.Constraints {
 		name, hue := plain.Line(constraint.Name), a.Hue(i)
-		c := m.cmdpChart(hue.Bold(true).Render(name)+a.Muted.Render(" cost"), chart.Series{Points: m.history.curves[cost(constraint.Name)], Style: hue})
-		c.Threshold, c.FromZero = &constraint.Threshold, true
-		c.Checks = m.checks(c.From, func(e sessions.Event) (float64, bool) { v, ok := e.Costs[constraint.Name]; return v, ok })
-		costs = append(costs, c)
-
+		title := hue.Bold(true).Render(name)
+		costs = append(costs, m.costChart(title+a.Muted.Render(" cost"), constraint, hue))
 		series := chart.Series{Name: name, Points: m.history.curves[lambda(constraint.Name)], Style: hue}
-		c = m.cmdpChart(hue.Bold(true).Render(name)+a.Muted.Render(" λ"), series)
-		lambdas, allLambdas.Series = append(lambdas, c), append(allLambdas.Series, series)
+		lambdas, allLambdas.Series = append(lambdas, m.cmdpChart(title+a.Muted.Render(" λ"), series)), append(allLambdas.Series, series)
 	}
 
 	rewards := m.cmdpChart(a.Strong.Render("reward")+" "+a.Muted.Render(plain.Line(m.run.Settings.Reward.Metric)),
@@ -40,14 +44,32 @@ func (m *Monitor) cmdpCharts(a draw.Area) []string {
 
 	rows := [][]chart.Chart{costs, {allLambdas, rewards, loss}}
 	switch {
-	case len(constraints) == 0:
+	case len(costs) == 0:
 		rows = [][]chart.Chart{{rewards, loss}}
+	case m.crowded() && a.Height < 2*chartHeight:
+		rows = [][]chart.Chart{{costs[m.chosen], lambdas[m.chosen], rewards}}
+	case m.crowded():
+		rows = slices.Collect(slices.Chunk(costs, chartsInRow))
+		from, to := m.chartList.Window(m.chosen/chartsInRow, len(rows), a.Height/chartHeight-1)
+		rows = append(rows[from:to], []chart.Chart{lambdas[m.chosen], rewards, loss})
 	case a.Height >= threeRowHeight:
 		rows = [][]chart.Chart{costs, lambdas, {rewards, loss, m.likelihoodChart(a.Theme)}}
 	}
 	return a.Grid(len(rows), 1, func(row int, in draw.Area) []string {
 		return in.Grid(len(rows[row]), len(rows[row]), func(i int, in draw.Area) []string { return rows[row][i].Draw(in) })
 	})
+}
+
+// costChart has gaps at the updates in which the constraint had nothing to judge.
+func (m *Monitor) costChart(title string, constraint sessions.Constraint, hue lipgloss.Style) chart.Chart {
+	c := m.cmdpChart(title, chart.Series{Points: m.history.curves[cost(constraint.Name)], Style: hue, Gaps: true})
+	threshold := m.history.threshold(constraint)
+	c.Threshold, c.ThresholdLabel, c.FromZero = &threshold, constraints.Number(threshold), threshold >= 0
+	if threshold != constraint.Threshold {
+		c.ThresholdLabel += " eased"
+	}
+	c.Checks = m.costChecks(c.From, constraint)
+	return c
 }
 
 // cmdpChart spans the CMDP phase from the step before its first update, whose
@@ -79,6 +101,10 @@ func (m *Monitor) checks(from int, figure func(sessions.Event) (float64, bool)) 
 		}
 	}
 	return points
+}
+
+func (m *Monitor) costChecks(from int, constraint sessions.Constraint) []chart.Point {
+	return m.checks(from, func(e sessions.Event) (float64, bool) { v, ok := e.Costs[constraint.Name]; return v, ok })
 }
 
 func optional(value *float64) (float64, bool) {

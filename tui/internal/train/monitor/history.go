@@ -1,6 +1,7 @@
 package monitor
 
 import (
+	"math"
 	"slices"
 	"sort"
 
@@ -88,6 +89,20 @@ func (h *history) ofKind(kind sessions.EventKind) []sessions.Event {
 }
 
 func (h *history) validations() []sessions.Event { return h.ofKind(sessions.KindValidation) }
+
+// threshold is the one in force now.
+func (h *history) threshold(constraint sessions.Constraint) float64 {
+	return h.thresholdAt(math.MaxInt, constraint)
+}
+
+func (h *history) thresholdAt(step int, constraint sessions.Constraint) float64 {
+	for _, event := range slices.Backward(h.remarks) {
+		if threshold, changed := event.Thresholds[constraint.Name]; changed && event.Step <= step {
+			return threshold
+		}
+	}
+	return constraint.Threshold
+}
 
 func (h *history) resumes() []int {
 	var steps []int

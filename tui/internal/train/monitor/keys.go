@@ -18,6 +18,10 @@ func (m *Monitor) Keys(shown bool) []keys.Table {
 	if run.Status.State == sessions.StatePaused {
 		pause, command = "continue", sessions.CommandContinue
 	}
+	upDown := "scroll"
+	if m.page == curvesPage {
+		upDown = "cost"
+	}
 	return []keys.Table{{Title: "Train", Active: shown, Bindings: []keys.Binding{
 		{Keys: "space", Brief: pause, Help: "Pause, or continue", Off: !run.Status.State.Live(),
 			Do: keys.Start(func() tea.Cmd { return m.send(command) })},
@@ -28,8 +32,8 @@ func (m *Monitor) Keys(shown bool) []keys.Table {
 			Do: keys.Start(func() tea.Cmd { return m.desk.Open(run.Name, desk.Compare) })},
 		{Keys: "tab shift+tab", Label: "tab", Brief: ((m.page + 1) % pageCount).String(), Help: "Turn to the curves, the samples or the log",
 			Do: keys.Step(m.turn)},
-		{Keys: "up down k j", Label: "↑↓", Brief: "scroll", Help: "Scroll the samples or the log", Off: m.page == curvesPage,
-			Do: keys.Step(func(by int) { m.hold(); m.scroll.Move(by) })},
+		{Keys: "up down k j", Label: "↑↓", Brief: upDown, Help: "Choose a constraint among many, or scroll the samples or the log",
+			Off: m.page == curvesPage && (!m.crowded() || !m.showsCMDP()), Do: keys.Step(m.step)},
 		{Keys: "pgup pgdown", Help: "Scroll by a page", Off: m.page == curvesPage,
 			Do: keys.Step(func(by int) { m.hold(); m.scroll.Page(by) })},
 		{Keys: "n", Brief: "new run", Help: "Set up a new run", Do: keys.Start(func() tea.Cmd { return desk.Send(desk.NewRun{}) })},
@@ -52,6 +56,15 @@ func (m *Monitor) resume() tea.Cmd {
 func (m *Monitor) turn(by int) {
 	m.page = page(widget.Cycle(int(m.page)+by, int(pageCount)))
 	m.scroll.Reset()
+}
+
+func (m *Monitor) step(by int) {
+	if m.page == curvesPage {
+		m.chosen = widget.Cycle(m.chosen+by, len(m.run.Settings.Constraints))
+		return
+	}
+	m.hold()
+	m.scroll.Move(by)
 }
 
 // hold fixes the samples as the reader scrolls away from the newest.

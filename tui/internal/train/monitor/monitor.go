@@ -39,6 +39,9 @@ type Monitor struct {
 	page page
 	// lookingBack shows the likelihood phase of a run that is past it.
 	lookingBack bool
+	// chosen is the constraint whose curves show when there are too many for all to.
+	chosen                 int
+	verdictList, chartList widget.List
 	// held are the samples that the reader has scrolled into, which new ones must not push away.
 	held   []sessions.Sample
 	scroll widget.Scroll
@@ -56,6 +59,11 @@ func New(d *desk.Desk) *Monitor { return &Monitor{desk: d} }
 
 // Attached reports whether a run is being followed.
 func (m *Monitor) Attached() bool { return m.follower != nil }
+
+// crowded reports whether there are more constraints than a row has charts.
+func (m *Monitor) crowded() bool {
+	return m.Attached() && len(m.run.Settings.Constraints) > chartsInRow
+}
 
 // Attach follows one of the desk's runs from its beginning.
 func (m *Monitor) Attach(name string) tea.Cmd {

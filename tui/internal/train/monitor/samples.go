@@ -6,7 +6,9 @@ import (
 
 	"reins/engine/control"
 	"reins/sessions"
+	"reins/tui/internal/desk"
 	"reins/tui/internal/draw"
+	"reins/tui/internal/layout"
 	"reins/tui/internal/plain"
 )
 
@@ -28,7 +30,7 @@ func (m *Monitor) samplesPane(a draw.Area, scrolls bool) []string {
 		if len(lines) > 0 {
 			lines = append(lines, "")
 		}
-		lines = append(lines, m.sampleHeading(inside, sample))
+		lines = append(lines, layout.Flow(inside, slices.Concat(m.sampleOutcomes(a.Theme, sample), m.sampleFigures(a.Theme, sample))...)...)
 		lines = append(lines, draw.Wrap(sample.Summary, min(inside.Width, draw.ReadingWidth))...)
 	}
 	if scrolls {
@@ -43,46 +45,49 @@ func (m *Monitor) latestSample(a draw.Area) []string {
 		return a.Fill()
 	}
 	sample := m.history.samples[len(m.history.samples)-1]
-	return a.Fill(" "+draw.Fit(a.Strong.Render("sample"), 9)+m.sampleHeading(a.Sized(a.Width-10, 1), sample),
-		draw.Fit("", 10)+a.Muted.Render(plain.Line(sample.Summary)))
+	text, outcomes := a.Sized(a.Width-labelWidth-1, 1), m.sampleOutcomes(a.Theme, sample)
+	// Outcomes that overflow the first line go before the summary, since a miss must not be hidden.
+	overflow := layout.Flow(text, outcomes...)[1:]
+	lines := []string{
+		layout.Flow(text, append(outcomes, m.sampleFigures(a.Theme, sample)...)...)[0],
+		a.Dotted(append(overflow, a.Muted.Render(plain.Line(sample.Summary)))...),
+	}
+	return a.Fill(draw.Indent(" ", layout.Labelled(a.Strong.Render("sample"), labelWidth, lines))...)
 }
 
-// sampleHeading gives asked against achieved, and then each figure that fits.
-func (m *Monitor) sampleHeading(a draw.Area, sample sessions.Sample) string {
+// sampleOutcomes gives the step, and asked against achieved.
+func (m *Monitor) sampleOutcomes(t *draw.Theme, sample sessions.Sample) []string {
 	step := fmt.Sprintf("step %d", sample.Step)
 	if sample.Validation {
 		step = fmt.Sprintf("check %d", sample.Step)
 	}
-	achieved := a.Good.Render("✓ " + draw.Count(sample.Words, "word"))
-	if !sample.Met {
-		achieved = a.Bad.Render("✗ " + draw.Count(sample.Words, "word"))
-	}
-	heading := a.Dotted(a.Accent.Render(step), m.asked(sample)+" "+achieved)
-
-	var figures []string
-	for i, constraint := range m.run.Settings.Constraints {
-		if value := sample.Costs[constraint.Name]; value > 0 {
-			figures = append(figures, a.Hue(i).Render(plain.Line(constraint.Name)+" "+draw.Figure(value)))
-		}
-	}
-	figures = slices.Insert(figures, 0, a.Muted.Render("reward "+draw.Figure(sample.Reward)))
-	if !sample.Validation {
-		figures = append(figures, a.Muted.Render(fmt.Sprintf("advantage %+.2f", sample.Advantage)))
-	}
-	for _, figure := range append(figures, a.Muted.Render(plain.Line(sample.DocumentID))) {
-		longer := a.Dotted(heading, figure)
-		if draw.Width(longer) > a.Width {
-			break
-		}
-		heading = longer
-	}
-	return heading
+	bins := control.Bins(m.run.Settings.Length.Edges)
+	return append([]string{t.Accent.Render(step)}, desk.Outcomes(t, outputOf(sample, bins), bins)...)
 }
 
-func (m *Monitor) asked(sample sessions.Sample) string {
-	request, bins := control.Request{Length: sample.AskedBin, Words: sample.AskedWords}, control.Bins(m.run.Settings.Length.Edges)
-	if request.Length == 0 || bins.Check(request) != nil {
-		return request.String()
+func (m *Monitor) sampleFigures(t *draw.Theme, sample sessions.Sample) []string {
+	figures := []string{t.Muted.Render("reward " + draw.Figure(sample.Reward))}
+	for i, constraint := range m.run.Settings.Constraints {
+		// A cost of 0 is no fault, unless the threshold is below it.
+		if value, judged := sample.Costs[constraint.Name]; judged && (value != 0 || constraint.Threshold < 0) {
+			figures = append(figures, t.Hue(i).Render(plain.Line(constraint.Name)+" "+draw.Figure(value)))
+		}
 	}
-	return fmt.Sprintf("%s (%s)", request, bins.Window(request))
+	if !sample.Validation {
+		figures = append(figures, t.Muted.Render(fmt.Sprintf("advantage %+.2f", sample.Advantage)))
+	}
+	return append(figures, t.Muted.Render(plain.Line(sample.DocumentID)))
+}
+
+func outputOf(sample sessions.Sample, bins control.Bins) control.Output {
+	output := control.Output{
+		Request: control.Request{
+			Length: sample.AskedBin, Words: sample.AskedWords, Entities: sample.AskedEntities, Abstractiveness: sample.AskedAbstractiveness,
+		},
+		Words: sample.Words, Missing: sample.Missing, Abstractiveness: sample.Abstractiveness,
+	}
+	if bins.Check(output.Request) == nil {
+		output.Miss = bins.Window(output.Request).Miss(sample.Words)
+	}
+	return output
 }

@@ -20,7 +20,7 @@ func (m *Monitor) View(a draw.Area) []string {
 		top, body := a.CutTop(1)
 		return append(top.Fill(m.statusLine(top)), m.beforeFirstUpdate(body)...)
 	}
-	cmdp := m.history.reachedCMDP() && !m.lookingBack
+	cmdp := m.showsCMDP()
 	heading := slices.Concat([]string{m.statusLine(a), m.secondLine(a, cmdp)}, m.alarms(a))
 	top, body := a.CutTop(len(heading))
 	var lines []string
@@ -36,6 +36,8 @@ func (m *Monitor) View(a draw.Area) []string {
 	}
 	return append(top.Fill(heading...), lines...)
 }
+
+func (m *Monitor) showsCMDP() bool { return m.history.reachedCMDP() && !m.lookingBack }
 
 // secondLine has the activity, or else the pages, and on the right the legend.
 func (m *Monitor) secondLine(a draw.Area, cmdp bool) string {
@@ -86,18 +88,18 @@ func (m *Monitor) beforeFirstUpdate(a draw.Area) []string {
 func (m *Monitor) cmdpPage(a draw.Area) []string {
 	if a.Width >= wideWidth {
 		main, side := a.CutLeft(a.Width - sideWidth)
-		verdicts := m.verdicts(main)
+		verdicts := m.verdicts(main.Sized(main.Inside().Width, main.Height-chartHeight-2))
 		charts, below := main.CutBottom(len(verdicts) + 2)
 		pane := below.Pane(draw.Pane{Title: a.Strong.Render("constraints")}, verdicts...)
 		return draw.Beside(append(m.cmdpCharts(charts), pane...), m.side(side, m.history.validations()))
 	}
-	verdicts := draw.Indent(" ", m.verdicts(a))
+	verdicts := draw.Indent(" ", m.verdicts(a.Sized(a.Width-1, max(a.Height-chartHeight, chartsInRow+1))))
 	rest, below := a.CutBottom(len(verdicts))
 	switch {
 	case rest.Height >= 26:
 		charts, samples := rest.CutBottom(rest.Height / 4)
 		return slices.Concat(m.cmdpCharts(charts), below.Fill(verdicts...), m.samplesPane(samples, false))
-	case rest.Height >= 14:
+	case rest.Height >= 2*chartHeight, m.crowded() && rest.Height >= chartHeight+2:
 		charts, sample := rest.CutBottom(2)
 		return slices.Concat(m.cmdpCharts(charts), below.Fill(verdicts...), m.latestSample(sample))
 	}
@@ -111,18 +113,22 @@ func (m *Monitor) likelihoodPage(a draw.Area) []string {
 	if m.history.reachedCMDP() {
 		next = "is over; press p for the curves of CMDP"
 	}
-	notes := draw.Indent(" ", []string{draw.Fit(a.Strong.Render("phase 1"), 9) + a.Muted.Render(next), m.keptLine(a)})
+	notes := draw.Indent(" ", []string{draw.Fit(a.Strong.Render("phase 1"), labelWidth) + a.Muted.Render(next), m.keptLine(a, labelWidth)})
 	if a.Width >= wideWidth {
 		main, side := a.CutLeft(a.Width - sideWidth)
 		top, below := main.CutBottom(len(notes))
 		return draw.Beside(append(m.likelihoodChart(a.Theme).Draw(top), below.Fill(notes...)...), m.side(side, checks))
 	}
 	rest, below := a.CutBottom(len(notes))
-	top, table := rest.CutBottom(min(max(len(checks), 1)+3, rest.Height/3))
+	if m.crowded() {
+		left, table := rest.CutLeft(rest.Width / 2)
+		return append(draw.Beside(m.likelihoodChart(a.Theme).Draw(left), m.validationPane(table, checks)), below.Fill(notes...)...)
+	}
+	top, table := rest.CutBottom(min(m.validationHeight(checks), rest.Height/3))
 	return slices.Concat(m.likelihoodChart(a.Theme).Draw(top), m.validationPane(table, checks), below.Fill(notes...))
 }
 
 func (m *Monitor) side(a draw.Area, checks []sessions.Event) []string {
-	top, rest := a.CutTop(min(max(len(checks), 2)+3, a.Height/3))
+	top, rest := a.CutTop(min(max(m.validationHeight(checks), 5), a.Height/3))
 	return append(m.validationPane(top, checks), m.samplesPane(rest, false)...)
 }
