@@ -15,6 +15,9 @@ import (
 type summarizeOptions struct {
 	model, split string
 	lengths      []string
+	entities     []string
+	// copying holds the abstractiveness bins.
+	copying      []string
 	words, limit int
 	decoding     control.Decoding
 }
@@ -28,6 +31,7 @@ func (a *app) summarizeCommand() *cobra.Command {
 			"and otherwise all of it. With no argument, the built-in sample is used.",
 		Example: `reins summarize story.txt
 reins summarize story.txt --model demo --length all
+reins summarize story.txt --model demo --abstractiveness all --entity "Port Ellen"
 cat story.txt | reins summarize - --model demo --words 40`,
 		Args: takes(0, 1, "one file or corpus"),
 		Run: a.action(func(command *cobra.Command, args []string) error {
@@ -38,6 +42,8 @@ cat story.txt | reins summarize - --model demo --words 40`,
 	flags.StringVar(&o.model, "model", "", modelHelp)
 	flags.StringSliceVar(&o.lengths, "length", nil, "Length bins to ask for: 4, or 1,5,10, or 3..6, or all")
 	flags.Var(atLeast(1, &o.words), "words", "Ask for so many words, give or take two")
+	flags.StringArrayVar(&o.entities, "entity", nil, "A name that the summary should cover; repeat the flag for more")
+	flags.StringSliceVar(&o.copying, "abstractiveness", nil, "Abstractiveness bins to ask for, from 1 (most copied) to 3: 2, or 1,3, or all")
 	addDocumentFlags(flags, &o.split, &o.limit)
 	addDecodingFlags(flags, &o.decoding)
 	return command
@@ -69,46 +75,66 @@ func (a *app) summarize(ctx context.Context, path string, o summarizeOptions) er
 	return err
 }
 
-// requests returns at least one request, all of which the model can take.
+// requests returns one for each pair of a length and an abstractiveness, all of which the model can take.
 func (o summarizeOptions) requests(model control.Model) ([]control.Request, error) {
+	if o.decoding.Strict && len(o.lengths) == 0 && o.words == 0 {
+		return nil, usagef("--strict needs a length to force: give --length or --words")
+	}
+	lengths, err := parseBins(control.Length, o.lengths, model.Bins.Count())
+	if err != nil {
+		return nil, err
+	}
+	copying, err := parseBins(control.Abstractiveness, o.copying, control.AbstractivenessBins)
+	if err != nil {
+		return nil, err
+	}
 	var requests []control.Request
-	for _, length := range o.lengths {
-		first, last, err := parseBins(length, model.Bins.Count())
-		if err != nil {
-			return nil, err
-		}
-		for bin := first; bin <= last; bin++ {
-			requests = append(requests, control.Request{Length: bin, Words: o.words})
-		}
-	}
-	if len(requests) == 0 {
-		if o.decoding.Strict && o.words == 0 {
-			return nil, usagef("--strict needs a length to force: give --length or --words")
-		}
-		requests = []control.Request{{Words: o.words}}
-	}
-	for _, request := range requests {
-		if err := model.Accepts(request, o.decoding); err != nil {
-			return nil, err
+	for _, length := range lengths {
+		for _, abstractiveness := range copying {
+			request := control.Request{Length: length, Words: o.words, Entities: distinctNames(o.entities), Abstractiveness: abstractiveness}
+			if err := model.Accepts(request, o.decoding); err != nil {
+				return nil, err
+			}
+			requests = append(requests, request)
 		}
 	}
 	return requests, nil
 }
 
-// parseBins reads "4", "3..6" or "all".
-func parseBins(text string, bins int) (first, last int, err error) {
-	if text == "all" {
-		return 1, bins, nil
+// parseBins reads a control's values, each "4", "3..6" or "all". With none it
+// returns bin 0, which asks for nothing.
+func parseBins(name string, values []string, count int) (bins []int, err error) {
+	if len(values) == 0 {
+		return []int{0}, nil
 	}
-	var ends []int
-	for _, end := range strings.SplitN(text, "..", 2) {
-		bin, err := strconv.Atoi(strings.TrimSpace(end))
-		if err != nil || bin < 1 || bin > bins {
-			return 0, 0, usagef("there is no length bin %s: bins go from 1 to %d", text, bins)
+	for _, value := range values {
+		if value == "all" {
+			value = "1.." + strconv.Itoa(count)
 		}
-		ends = append(ends, bin)
+		var ends []int
+		for _, end := range strings.SplitN(value, "..", 2) {
+			bin, err := strconv.Atoi(strings.TrimSpace(end))
+			if err != nil || bin < 1 || bin > count {
+				return nil, usagef("there is no %s bin %s: bins go from 1 to %d", name, value, count)
+			}
+			ends = append(ends, bin)
+		}
+		for bin := slices.Min(ends); bin <= slices.Max(ends); bin++ {
+			bins = append(bins, bin)
+		}
 	}
-	return slices.Min(ends), slices.Max(ends), nil
+	return bins, nil
+}
+
+// distinctNames trims names, and keeps the first of those that differ only in letter case.
+func distinctNames(given []string) (names []string) {
+	for _, name := range given {
+		name = strings.TrimSpace(name)
+		if !slices.ContainsFunc(names, func(earlier string) bool { return strings.EqualFold(earlier, name) }) {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 func (a *app) readDocuments(path, split string) ([]corpus.Document, error) {

@@ -29,6 +29,8 @@ type summaryPrinter struct {
 	// waiting holds the finished outputs that are ahead of their turn, by place.
 	waiting map[int]control.Output
 	printed int
+	// warned holds the warnings given of the document being printed.
+	warned []string
 }
 
 func newSummaryPrinter(a *app, model control.Model, decoding control.Decoding, documents []corpus.Document, perDocument int) *summaryPrinter {
@@ -49,9 +51,24 @@ func (p *summaryPrinter) partial(partial control.Partial) {
 		if !ready {
 			return
 		}
-		p.print(p.documents[p.printed/p.perDocument].ID, output)
+		id := p.documents[p.printed/p.perDocument].ID
+		p.warn(id, output.Warnings)
+		p.print(id, output)
 		delete(p.waiting, p.printed)
 		p.printed++
+	}
+}
+
+// warn gives each warning once for a document, however many of its summaries have it.
+func (p *summaryPrinter) warn(id string, warnings []string) {
+	if p.printed%p.perDocument == 0 {
+		p.warned = nil
+	}
+	for _, warning := range warnings {
+		if !slices.Contains(p.warned, warning) {
+			p.warned = append(p.warned, warning)
+			p.sayf("warning: %s: %s", id, warning)
+		}
 	}
 }
 
@@ -67,19 +84,22 @@ func (p *summaryPrinter) print(id string, output control.Output) {
 		if p.printed > 0 {
 			p.printf("")
 		}
-		p.printf("%s · %s\n%s", plain.Line(id), p.verdict(output), output.Summary)
+		p.printf("%s · %s\n%s", plain.Line(id), plain.Line(p.verdict(output)), output.Summary)
 	}
 }
 
-// verdict sets what was asked beside what was written: "bin 7 (55–59) · ✗ 61 words, +2".
+// verdict sets each part that was asked beside what was written: "bin 7 (55–59) · ✗ 61 words, +2".
 func (p *summaryPrinter) verdict(output control.Output) string {
-	parts := []string{count(output.Words, "word")}
-	if request := output.Request; request.AsksLength() {
-		achieved := "✓ " + parts[0]
-		if !output.Met {
-			achieved = fmt.Sprintf("✗ %s, %+d", parts[0], output.Miss)
+	parts := slices.Concat(lengthVerdict(output, p.model.Bins), copyingVerdict(output))
+	for _, name := range output.Request.Entities {
+		if slices.Contains(output.Missing, name) {
+			parts = append(parts, "✗ lacks "+name)
+		} else {
+			parts = append(parts, "✓ names "+name)
 		}
-		parts = []string{fmt.Sprintf("%s (%s)", request, p.model.Bins.Window(request)), achieved}
+	}
+	if len(output.Unsupported) > 0 {
+		parts = append(parts, "not in the document: "+strings.Join(distinctNames(output.Unsupported), ", "))
 	}
 	if output.Capped {
 		parts = append(parts, "ended by the token limit")
@@ -88,4 +108,34 @@ func (p *summaryPrinter) verdict(output control.Output) string {
 		parts = append(parts, "from the document's start only")
 	}
 	return strings.Join(slices.Concat(parts, describeAids(p.decoding)), " · ")
+}
+
+func lengthVerdict(output control.Output, bins control.Bins) []string {
+	words := count(output.Words, "word")
+	asked := control.Request{Length: output.Request.Length, Words: output.Request.Words}
+	if !asked.AsksLength() {
+		return []string{words}
+	}
+	achieved := "✓ " + words
+	if !output.Meets(control.Length) {
+		achieved = fmt.Sprintf("✗ %s, %+d", words, output.Miss)
+	}
+	return []string{fmt.Sprintf("%s (%s)", asked, bins.Window(asked)), achieved}
+}
+
+func copyingVerdict(output control.Output) []string {
+	asked := control.Request{Abstractiveness: output.Request.Abstractiveness}
+	if !asked.Asks(control.Abstractiveness) {
+		return nil
+	}
+	achieved := fmt.Sprintf("density %.2f, bin %d", output.Density, output.Abstractiveness)
+	switch {
+	case output.Words == 0:
+		achieved = "✗ no density"
+	case output.Meets(control.Abstractiveness):
+		achieved = "✓ " + achieved
+	default:
+		achieved = "✗ " + achieved
+	}
+	return []string{fmt.Sprintf("%s (%s)", asked, control.DensityRange(asked.Abstractiveness)), achieved}
 }

@@ -7,6 +7,7 @@ import (
 
 	"reins/engine/control"
 	"reins/engine/corpus"
+	"reins/models/modeltest"
 )
 
 func TestSummarize(t *testing.T) {
@@ -40,7 +41,7 @@ func TestSummariesArePrintedInOrderAsTheyFinish(t *testing.T) {
 	a := &app{console: newConsole(nil, &out, nil)}
 	printer := newSummaryPrinter(a, control.Model{Bins: bins}, control.Decoding{}, []corpus.Document{{ID: "a"}, {ID: "b\nc"}, {ID: "d"}}, 1)
 	finish := func(item, bin int, summary string) {
-		printer.partial(control.Partial{Item: item, Output: control.Judge(control.Episode{Bins: bins, Request: control.Request{Length: bin}, Summary: summary}), Done: true})
+		printer.partial(control.Partial{Item: item, Output: control.Judge(control.Episode{Document: summary, Bins: bins, Request: control.Request{Length: bin}, Summary: summary}), Done: true})
 	}
 
 	finish(1, 2, "Too \x1b[1mshort.")
@@ -52,5 +53,71 @@ Done.
 
 b c · bin 2 (34–38) · ✗ 2 words, -32
 Too \x1b[1mshort.
+`)
+}
+
+func TestSummarizeTakesAnyMixOfControls(t *testing.T) {
+	u := newUser(t)
+	u.run(append(u.trainArgs("demo", 1, 1), "--control", "length,abstractiveness")...)
+	u.stdin = "The bridge will open next year."
+	args := func(more ...string) []string { return append([]string{"summarize", "-", "--model", "demo"}, more...) }
+
+	var asked []string
+	for _, row := range rows[summaryRow](t, u.run(args("--length", "1,2", "--abstractiveness", "1,3", "--json")...).stdout) {
+		asked = append(asked, fmt.Sprint(row.Request.Length, row.Request.Abstractiveness))
+		equal(t, "met", row.Met, row.Words > 0 && row.Bin == row.Request.Length && row.Abstractiveness == row.Request.Abstractiveness)
+	}
+	equal(t, "pairs", asked, []string{"1 1", "1 3", "2 1", "2 3"})
+	all := rows[object](t, u.run(args("--abstractiveness", "all", "--words", "9", "--json")...).stdout)
+	equal(t, "bins", len(all), 3)
+	equal(t, "request", string(all[2]["request"]), `{"words":9,"abstractiveness":3}`)
+
+	u.refused(exitUsage, "no abstractiveness bin 4: bins go from 1 to 3", args("--abstractiveness", "4")...)
+	u.refused(exitUsage, "not trained for entity control (it has only length, abstractiveness)", args("--entity", "Oban")...)
+	u.refused(exitUsage, "a name needs a letter", args("--entity", " ")...)
+	u.refused(exitUsage, `cannot ask for the entity ",,"`, args("--entity", ",,")...)
+}
+
+func TestSummarizeAsksForNames(t *testing.T) {
+	u := newUser(t)
+	config := fmt.Sprintf("%sentity = { tagger = %q, answerer = %q }\n", tinyConfig, modeltest.Tagger(t), modeltest.Answerer(t))
+	u.run(append(u.trainArgs("demo", 1, 1), "--control", "length,entity", "--config", u.file("names.toml", config))...)
+	u.stdin = "Smith, Jones & Co will open the bridge. " + strings.Repeat("It cost a lot. ", 400) + "Oban is next."
+	r := u.run("summarize", "-", "--model", "demo", "--length", "1,2", "--json", "--entity", "Smith, Jones & Co", "--entity", "Oban", "--entity", "Paris")
+	names := []string{"Smith, Jones & Co", "Oban", "Paris"}
+	for _, row := range rows[summaryRow](t, r.stdout) {
+		equal(t, "entities", row.Request.Entities, names)
+		equal(t, "missing", row.Missing, control.Missing(row.Summary, names))
+	}
+	equal(t, "warnings", strings.Count(r.stderr, "warning: "), 2)
+	contains(t, r.stderr, `"Oban" first comes at word 1609`, `"Paris" is not in the document`)
+}
+
+func TestEveryRequestHasAllTheNames(t *testing.T) {
+	options := summarizeOptions{entities: []string{"Smith, Jones & Co", " Oban", "oban"}, copying: []string{"2..3"}}
+	requests, err := options.requests(control.Model{Controls: control.Controls(), Bins: control.PaperBins()})
+	must(t, err)
+	names := []string{"Smith, Jones & Co", "Oban"}
+	equal(t, "requests", requests, []control.Request{{Entities: names, Abstractiveness: 2}, {Entities: names, Abstractiveness: 3}})
+}
+
+func TestEachPartHasAVerdictAndEachWarningComesOnce(t *testing.T) {
+	const document = "The first boat leaves Port Ellen at dawn."
+	var out, log strings.Builder
+	bins, names := control.PaperBins(), []string{"Port Ellen", "Glasgow"}
+	a := &app{console: newConsole(nil, &out, &log)}
+	printer := newSummaryPrinter(a, control.Model{Bins: bins}, control.Decoding{}, []corpus.Document{{ID: "a"}, {ID: "b"}}, 2)
+	for i, summary := range []string{document, "Ships sail from Oban in 2 days.", ""} {
+		request := control.Request{Length: 1, Entities: names, Abstractiveness: 3}
+		output := control.Judge(control.Episode{Document: document, Bins: bins, Request: request, Summary: summary})
+		output.Warnings = control.EntityWarnings(document, document, names)
+		printer.partial(control.Partial{Item: i / 2, Request: i % 2, Output: output, Done: true})
+	}
+	contains(t, out.String(),
+		"a · bin 1 (≤33) · ✓ 8 words · abstractiveness 3 (≤1.3) · ✗ density 9.00, bin 1 · ✓ names Port Ellen · ✗ lacks Glasgow\n",
+		"✓ density 0.12, bin 3 · ✗ lacks Port Ellen · ✗ lacks Glasgow · not in the document: Oban, 2\n",
+		"✗ 0 words, -1 · abstractiveness 3 (≤1.3) · ✗ no density")
+	equal(t, "warnings", log.String(), `warning: a: "Glasgow" is not in the document
+warning: b: "Glasgow" is not in the document
 `)
 }
