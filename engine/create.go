@@ -1,6 +1,9 @@
 package engine
 
 import (
+	"cmp"
+	"slices"
+
 	"reins/engine/control"
 	"reins/engine/internal/train"
 	"reins/metrics"
@@ -23,7 +26,7 @@ func (e *Engine) CreateRun(settings sessions.Settings) (*sessions.Run, error) {
 		return nil, err
 	}
 	var err error
-	if settings.Model, err = baseModel(settings.Model); err != nil {
+	if settings.Model, err = trainableModel(settings.Model); err != nil {
 		return nil, err
 	}
 	if settings.Reward.Metric == rewardBERTScore {
@@ -31,9 +34,16 @@ func (e *Engine) CreateRun(settings sessions.Settings) (*sessions.Run, error) {
 			return nil, err
 		}
 	}
+	if settings.Entity, err = e.entitySettings(settings); err != nil {
+		return nil, err
+	}
 	data, err := readDataset(settings.Corpus.Paths)
 	if err != nil {
 		return nil, err
+	}
+	// The valid splits are those of each corpus apart, so a small one among others is noticed too.
+	if slices.Contains(settings.Controls, control.Entity) && (lowerCased(data.train) || slices.ContainsFunc(data.valid, lowerCased)) {
+		return nil, invalid("entity control cannot be trained on a lower-cased corpus, because the tagger finds names by their capitals: use one that keeps them")
 	}
 	settings.Corpus.Paths, settings.Corpus.Hash, settings.Corpus.Tokenized = data.paths, data.hash, data.tokenized
 	if len(settings.Length.Edges) == 0 {
@@ -44,6 +54,48 @@ func (e *Engine) CreateRun(settings sessions.Settings) (*sessions.Run, error) {
 		settings.CMDP.Baseline = train.BaselineGreedyCosts
 	}
 	return e.Store().Create(settings)
+}
+
+// entitySettings names the tagger and the answerer that a run needs, so that a resumed run keeps them.
+func (e *Engine) entitySettings(settings sessions.Settings) (entity sessions.Entity, err error) {
+	entity = settings.Entity
+	if !slices.Contains(settings.Controls, control.Entity) {
+		for _, name := range []string{control.QA, control.Appear, control.EntityRepetition} {
+			if constrains(settings, name) {
+				return entity, invalid("the %s constraint judges the entities asked for, so it needs entity control", name)
+			}
+		}
+		return entity, nil
+	}
+	if entity.Tagger, err = scorerModel("entity.tagger", cmp.Or(entity.Tagger, e.defaultTagger())); err != nil || !constrains(settings, control.QA) {
+		return entity, err
+	}
+	entity.Answerer, err = scorerModel("entity.answerer", cmp.Or(entity.Answerer, e.defaultAnswerer()))
+	return entity, err
+}
+
+// scorerModel is baseModel for a setting that can name neither a run nor a summarizer.
+func scorerModel(key, name string) (string, error) {
+	model, err := baseModel(name)
+	if _, short := shortNames[name]; short || err != nil {
+		return "", invalid("%s cannot be %q: name a hub model as OWNER/NAME, or a folder", key, name)
+	}
+	return model, nil
+}
+
+func constrains(settings sessions.Settings, name string) bool {
+	return slices.ContainsFunc(settings.Constraints, func(c sessions.Constraint) bool { return c.Name == name })
+}
+
+// lowerCased reports whether most of the documents are.
+func lowerCased(examples []train.Example) bool {
+	count := 0
+	for _, example := range examples {
+		if control.LowerCased(example.Document) {
+			count++
+		}
+	}
+	return 2*count > len(examples)
 }
 
 func chooseBins(kind string, examples []train.Example) control.Bins {

@@ -1,13 +1,16 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"reins/engine/control"
 	"reins/engine/internal/reward"
 	"reins/engine/internal/train"
+	"reins/models"
 	"reins/models/tensor"
 	"reins/sessions"
 )
@@ -78,7 +81,7 @@ func (e *Engine) train(ctx context.Context, s *tensor.Scope, record *train.Recor
 	}
 	trainer.Train, trainer.Valid, trainer.Unlabelled = data.train, data.validation(), data.unlabelled
 
-	base := resolved{Model: control.Model{Bins: settings.Length.Edges}, settings: settings, revision: trainer.State.BaseRevision}
+	base := resolved{Model: control.Model{Bins: settings.Length.Edges}, settings: settings, revision: trainer.State.BaseRevision, examples: data.train}
 	if trainer.State.Step > 0 {
 		base.weights = record.Run.WeightsPath(trainer.State.Step)
 	}
@@ -98,7 +101,37 @@ func (e *Engine) train(ctx context.Context, s *tensor.Scope, record *train.Recor
 		defer scorer.Free()
 		trainer.Reward = scorer.Reward
 	}
+	if slices.Contains(settings.Controls, control.Entity) {
+		tagger, err := e.loadTagger(ctx, s, settings.Entity.Tagger, data.hash, report)
+		if err != nil {
+			return stoppedOr(ctx, err)
+		}
+		defer tagger.Free()
+		trainer.Tagger = tagger
+	}
+	if constrains(settings, control.QA) {
+		name := cmp.Or(settings.Entity.Answerer, e.defaultAnswerer())
+		answerer, err := e.loadAnswerer(ctx, s, name, report)
+		if err != nil {
+			return stoppedOr(ctx, err)
+		}
+		defer answerer.Free()
+		trainer.Answerer = answerer
+		if !trainer.Resumed {
+			if err := record.Append(answererNote(name)); err != nil {
+				return err
+			}
+		}
+	}
 	return trainer.Run(ctx, s)
+}
+
+func answererNote(name string) sessions.Event {
+	message := "the qa cost is judged by the answerer " + name
+	if name == models.SquadAnswerer {
+		message += ", which cannot abstain and so rewards a name in any sentence; `reins answerer tune` mends that for later runs"
+	}
+	return sessions.Event{Kind: sessions.KindNote, Phase: sessions.PhaseML, Message: message}
 }
 
 // newTrainer takes from a run's folder what needs no model.
