@@ -37,7 +37,7 @@ func (w Writer) trailsOf(source *Source) *trails {
 	t := &trails{places: map[int][]int{}}
 	source.trails = t
 	for _, sentence := range metrics.Sentences(source.document) {
-		tokens := source.Vocabulary.Target(sentence)
+		tokens := afterSpace(source.Vocabulary, sentence)
 		if len(t.tokens)+len(tokens) > w.SourceTokens {
 			break
 		}
