@@ -25,7 +25,7 @@ const (
 // named they are t5-small, quick and length. They train for a time: to count
 // steps instead, set Minutes to 0.
 func (e *Engine) Defaults(model, recipe string, controls ...string) (sessions.Settings, error) {
-	base, err := baseModel(cmp.Or(model, defaultModel))
+	base, err := trainableModel(cmp.Or(model, defaultModel))
 	if err != nil {
 		return sessions.Settings{}, err
 	}
@@ -48,6 +48,7 @@ func (e *Engine) Defaults(model, recipe string, controls ...string) (sessions.Se
 		return settings, invalid("there is no recipe %q: use quick or paper", recipe)
 	}
 	settings.Model, settings.Controls = base, controls
+	suitPointer(&settings)
 	for _, own := range e.options.Constraints {
 		settings.Constraints = append(settings.Constraints, sessions.Constraint{Name: own.Name, Threshold: own.Threshold, Weight: 1})
 	}
@@ -60,7 +61,7 @@ func paperRecipe() sessions.Settings {
 		Format: sessions.Format, Recipe: recipePaper, Seed: 9527, Minutes: 15,
 		Corpus:          sessions.Corpus{SourceTokens: 512, TargetTokens: 100},
 		Length:          sessions.Length{Bins: binsFit, Signal: string(decode.Token)},
-		Entity:          sessions.Entity{Signal: string(decode.Prefix), Tagger: "dslim/bert-base-NER"},
+		Entity:          sessions.Entity{Signal: string(decode.Prefix), Tagger: models.NERTagger},
 		Abstractiveness: sessions.Abstractiveness{Signal: string(decode.Token)},
 		Reward:          sessions.Reward{Metric: rewardBERTScore, Model: models.BERTBase},
 		ML: sessions.ML{

@@ -40,6 +40,7 @@ func checkSettings(s sessions.Settings) error {
 	c.atLeast("ml.variants", float64(s.ML.Variants), 0)
 	c.that(s.ML.Cuts >= 0 && s.ML.Extracts >= 0 && s.ML.Cuts+s.ML.Extracts <= 1, "ml.cuts and ml.extracts must be shares that add up to at most 1")
 	c.cmdp(s.CMDP)
+	c.pointer(s)
 	c.multipliers(s.Multipliers, s.Constraints)
 	c.atLeast("adapter.rank", float64(s.Adapter.Rank), 1)
 	c.atLeast("validation.checks", float64(s.Validation.Checks), 1)

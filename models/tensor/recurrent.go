@@ -2,11 +2,11 @@ package tensor
 
 import "github.com/sugarme/gotch/libtch"
 
-// Tanh returns the hyperbolic tangent of x.
-func (s *Scope) Tanh(x *Tensor) *Tensor { return s.unary(libtch.AtgTanh, x) }
-
 // Sigmoid returns 1 / (1 + e⁻ˣ).
 func (s *Scope) Sigmoid(x *Tensor) *Tensor { return s.unary(libtch.AtgSigmoid, x) }
+
+// SigmoidOfSum is Sigmoid(Add(a, b)) without a second tensor of that size.
+func (s *Scope) SigmoidOfSum(a, b *Tensor) *Tensor { return s.unary(libtch.AtgSigmoid_, s.Add(a, b)) }
 
 // Log returns the natural logarithm of x.
 func (s *Scope) Log(x *Tensor) *Tensor { return s.unary(libtch.AtgLog, x) }

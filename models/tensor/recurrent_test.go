@@ -23,10 +23,10 @@ func wantClose(t *testing.T, got []float32, want ...float64) {
 
 func logistic(x float64) float64 { return 1 / (1 + math.Exp(-x)) }
 
-func TestTanhSigmoidAndLog(t *testing.T) {
+func TestSigmoidAndLog(t *testing.T) {
 	runScope(t, func(s *Scope) {
 		x := s.FromFloats([]float32{0.5, 2}, 2)
-		wantClose(t, s.Floats(s.Tanh(x)), math.Tanh(0.5), math.Tanh(2))
+		wantClose(t, s.Floats(s.SigmoidOfSum(x, s.Reshape(x, 2, 1))), logistic(1), logistic(2.5), logistic(2.5), logistic(4))
 		wantClose(t, s.Floats(s.Sigmoid(x)), logistic(0.5), logistic(2))
 		wantClose(t, s.Floats(s.Log(x)), math.Log(0.5), math.Log(2))
 	})

@@ -6,6 +6,9 @@ import (
 )
 
 // attention is additive (Bahdanau et al. 2015): the score of h_j for s is v·tanh(W h_j + U s + b).
+//
+// It is computed as 2v·sigmoid(2(W h_j + U s + b)), which differs by a constant that
+// softmax ignores. On AMD processors libtorch's tanh is several times slower.
 type attention struct {
 	key, query *nn.Linear
 	v          *tensor.Tensor
@@ -19,11 +22,19 @@ func newAttention(l *nn.Loader, name string, in, width int) attention {
 	}
 }
 
-// scores maps projected queries and keys, each [groups, count, width], to [groups, queries, keys].
+func (a attention) keys(s *tensor.Scope, states *tensor.Tensor, pass *nn.Pass) *tensor.Tensor {
+	return s.Scale(a.key.Forward(s, states, pass), 2)
+}
+
+func (a attention) queries(s *tensor.Scope, states *tensor.Tensor, pass *nn.Pass) *tensor.Tensor {
+	return s.Scale(a.query.Forward(s, states, pass), 2)
+}
+
+// scores maps keys of [groups, count, width], and as many queries for each group, to [groups, queries, count].
 func (a attention) scores(s *tensor.Scope, queries, keys *tensor.Tensor) *tensor.Tensor {
 	groups, width := keys.Size(0), keys.Size(2)
 	return s.Compute(func(s *tensor.Scope) *tensor.Tensor {
-		pairs := s.Add(s.Reshape(queries, groups, -1, 1, width), s.Reshape(keys, groups, 1, -1, width))
-		return s.MatMul(s.Tanh(pairs), a.v)
+		pairs := s.SigmoidOfSum(s.Reshape(queries, groups, -1, 1, width), s.Reshape(keys, groups, 1, -1, width))
+		return s.MatMul(pairs, s.Scale(a.v, 2))
 	})
 }

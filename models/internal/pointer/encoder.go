@@ -41,7 +41,7 @@ func (m *Model) Encode(s *tensor.Scope, sources []policy.Source, dropout float64
 		backward, backwardLast := read(inner, x, pass, m.backward, true)
 		states, e.initial = s.Cat(1, forward, backward), s.Cat(1, forwardLast, backwardLast)
 	})
-	keys := s.Split(m.toSource.key.Forward(s, states, pass), pass.Lengths)
+	keys := s.Split(m.toSource.keys(s, states, pass), pass.Lengths)
 	for i, own := range s.Split(states, pass.Lengths) {
 		tokens := sources[i].Tokens
 		outputs := max(m.words.end(), slices.Max(tokens)+1)
