@@ -90,6 +90,7 @@ reins evaluate --model demo --against demo@ml`,
 	flags.Var(atLeast(1, &a.options.Threads), "threads", "Processor threads to compute with")
 	flags.BoolVar(&a.json, "json", false, "Write results as JSON, an object a line")
 	root.AddCommand(a.summarizeCommand(), a.trainCommand(), a.evaluateCommand(), a.scoreCommand(), a.runsCommand(), a.doctorCommand())
+	root.AddCommand(a.answererCommand())
 	return root
 }
 

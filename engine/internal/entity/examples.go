@@ -144,7 +144,7 @@ func (m maker) decoy(asked string, r reference) (string, error) {
 	candidates := slices.Clone(m.document[:min(len(m.document), decoySentences)])
 	slices.SortStableFunc(candidates, func(a, b string) int { return metrics.WordCount(a) - metrics.WordCount(b) })
 	for _, candidate := range candidates {
-		if control.Names(candidate, answer) || recall(candidate, asked) > decoyRecall {
+		if !m.mayName(candidate) || control.Names(candidate, answer) || recall(candidate, asked) > decoyRecall {
 			continue
 		}
 		mentions, err := m.tag(candidate)
@@ -158,6 +158,19 @@ func (m maker) decoy(asked string, r reference) (string, error) {
 		}
 	}
 	return "", nil
+}
+
+// mayName is false for a sentence whose only capital is on a word that the document also has without one.
+func (m maker) mayName(sentence string) bool {
+	words := strings.FieldsFunc(sentence, func(r rune) bool { return !inWord(r) })
+	if len(words) == 0 {
+		return false
+	}
+	if slices.ContainsFunc(words[1:], func(word string) bool { return word != "I" && word != strings.ToLower(word) }) {
+		return true
+	}
+	common := " " + strings.ToLower(words[0]) + " "
+	return !slices.ContainsFunc(m.document, func(other string) bool { return strings.Contains(other, common) })
 }
 
 // repeated is a sentence of exactly two entities with the answer written over the other one, or "".

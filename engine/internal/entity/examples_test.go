@@ -102,7 +102,8 @@ func TestARepeatedEntityNeedsExactlyTwoUnrelatedNames(t *testing.T) {
 
 func TestOnlyTheSentencesThatADecoyNeedsAreTagged(t *testing.T) {
 	tagger := newTagger()
-	must(Examples(tagger, "Much later some snow fell on Paris. Tarn won. Snow fell on Oslo. They beat all. It rained.", "Tarn beat all of them.\nTarn beat all."))
+	must(Examples(tagger, "Much later some snow fell on Paris. Tarn won. Snow fell on Oslo. They beat all. It rained. Some did.",
+		"Tarn beat all of them.\nTarn beat all."))
 	read := slices.DeleteFunc(tagger.Read, func(sentence string) bool { return strings.HasPrefix(sentence, "Tarn beat") })
 	equal(t, "sentences tagged", read, []string{"It rained.", "Snow fell on Oslo."})
 }
