@@ -11,9 +11,6 @@ import (
 	"reins/models/tensor"
 )
 
-// pairsAtOnce bounds the token vectors held in memory.
-const pairsAtOnce = 40
-
 // BERTScores are the scores of candidates against their references.
 type BERTScores struct {
 	// F1 is 1 for identical texts. It is rescaled where the encoder's baseline is known.
@@ -29,23 +26,29 @@ func (e *Engine) BERTScore(ctx context.Context, encoder string, candidates, refe
 	if len(candidates) != len(references) {
 		return BERTScores{}, fmt.Errorf("%d candidates cannot be paired with %d references", len(candidates), len(references))
 	}
-	var scores BERTScores
-	err := e.compute(func(s *tensor.Scope) error {
-		scorer, err := loadBERTScore(ctx, s, encoder, progress)
-		if err != nil {
-			return err
-		}
-		defer scorer.Free()
-		scores.Signature = scorer.Signature()
-		for first := 0; first < len(candidates) && ctx.Err() == nil; first += pairsAtOnce {
-			reporter(progress).say(control.Progress{Activity: "computing BERTScore", Done: int64(first), Total: int64(len(candidates))})
-			end := min(first+pairsAtOnce, len(candidates))
-			f1, cut := scorer.F1(s, candidates[first:end], references[first:end])
-			scores.F1, scores.Cut = append(scores.F1, f1...), scores.Cut+cut
-		}
-		return context.Cause(ctx)
-	})
+	each := make([][]string, len(references))
+	for i := range references {
+		each[i] = references[i : i+1]
+	}
+	return e.BestBERTScore(ctx, encoder, candidates, each, progress)
+}
+
+// BestBERTScore is BERTScore for candidates with one or more references each.
+// As in the bert-score package, the closest reference counts.
+func (e *Engine) BestBERTScore(
+	ctx context.Context, encoder string, candidates []string, references [][]string, progress func(control.Progress),
+) (BERTScores, error) {
+	similarities, signature, err := e.compareTexts(ctx, bertScoreMeasure, encoder, candidates, references, progress)
+	scores := BERTScores{Signature: signature}
+	scores.F1, scores.Cut = valuesAndCuts(similarities)
 	return scores, err
+}
+
+var bertScoreMeasure = encoderMeasure{
+	name: "BERTScore",
+	load: func(ctx context.Context, s *tensor.Scope, encoder string, _ []reward.Comparison, report reporter) (comparer, error) {
+		return loadBERTScore(ctx, s, encoder, report)
+	},
 }
 
 func loadBERTScore(ctx context.Context, s *tensor.Scope, encoder string, report reporter) (*reward.BERTScore, error) {

@@ -1,178 +1,133 @@
 package engine
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
 
 	"reins/engine/control"
-	"reins/engine/corpus"
+	"reins/engine/report"
 )
 
-// Evaluation says which model to measure, on what, and how.
-type Evaluation struct {
-	Model string
-	// Against, if set, is a second model to measure on the same documents.
-	Against string
-	// Corpus is a file or a folder; "" is the built-in sample.
-	Corpus string
-	// Split is "train", "valid", "test" or "all"; "" is "test".
-	Split string
-	// Limit, if positive, keeps only so many of the first documents.
-	Limit int
-	// AllBins asks for every length bin of each document, not only its reference's.
-	AllBins  bool
-	Decoding control.Decoding
+// The types of an evaluation.
+type (
+	// Evaluation says which systems to measure, on what, and how.
+	Evaluation = report.Evaluation
+	// Report is what an Evaluation found of one system, and holds its rivals' reports.
+	Report = report.Report
+	// ScoredOutput is one summary of an evaluation.
+	ScoredOutput = report.ScoredOutput
+	// Scores are the measures of one summary, or their means.
+	Scores = report.Scores
+	// Means sum up some outputs.
+	Means = report.Means
+	// ControlReport says how well the requests for length, or for abstractiveness, were met.
+	ControlReport = report.ControlReport
+	// BinReport sums up the outputs that were asked for one bin.
+	BinReport = report.BinReport
+	// PositionReport sums up the outputs for the entities of two sentences.
+	PositionReport = report.PositionReport
+	// Counts tallies the outputs, and those that a mean could hide.
+	Counts = report.Counts
+	// Signatures name how figures were made.
+	Signatures = report.Signatures
+)
 
-	SkipRouge, SkipBERTScore bool
-	// Unicode makes ROUGE count the letters of every script.
-	Unicode bool
-	// Encoder is BERTScore's; "" is the default.
-	Encoder string
-	// Seed decides the intervals and p-values, and no other figure.
-	Seed uint64
-	// Progress, if set, hears of downloads, loading, decoding and scoring.
-	Progress func(control.Progress)
-}
-
-// Evaluate decodes a corpus's documents and measures the summaries against
-// their references, their requests and every constraint that the engine knows.
+// Evaluate decodes a corpus's documents, or reads their summaries from files, and
+// measures them against their references, their requests and the constraints. It
+// keeps the report and the outputs in the folder that Report.Kept names.
 func (e *Engine) Evaluate(ctx context.Context, evaluation Evaluation) (Report, error) {
 	// Decoding is slow, so whatever can be refused is refused before it starts.
-	names := []string{evaluation.Model}
-	if evaluation.Against != "" {
-		names = append(names, evaluation.Against)
+	x, err := e.newExam(evaluation)
+	if err != nil {
+		return Report{}, err
 	}
-	examined := make([]control.Model, len(names))
-	for i, name := range names {
-		var err error
-		if examined[i], err = e.describeExamined(name, evaluation); err != nil {
+	for _, step := range []func(context.Context, *exam) error{e.checkScorers, e.setTasks, e.answerTasks, e.scoreAnswers} {
+		if err := step(ctx, x); err != nil {
 			return Report{}, err
 		}
 	}
-	exam, err := newExam(evaluation, e.constraints())
+	found, err := x.sumUp()
 	if err != nil {
 		return Report{}, err
 	}
-	if !evaluation.SkipBERTScore {
-		// With nothing to score, this only fetches and checks the encoder.
-		if _, err := e.BERTScore(ctx, evaluation.Encoder, nil, nil, exam.Progress); err != nil {
-			return Report{}, err
+	// Figures that took long to make are worth having even if they cannot be kept.
+	if found.Kept, err = report.Keep(e.Store(), found); err != nil {
+		found.Warnings = append(found.Warnings, fmt.Sprintf("the evaluation could not be kept: %v", err))
+	}
+	return found, nil
+}
+
+// answerTasks gets every system's outputs: the files' first, since those can be refused at once.
+func (e *Engine) answerTasks(ctx context.Context, x *exam) error {
+	var decoded []*examinee
+	for _, system := range x.systems {
+		if system.file == "" {
+			decoded = append(decoded, system)
+		} else if err := x.answerFromFile(system); err != nil {
+			return err
 		}
 	}
-
-	report, err := e.examine(ctx, exam, examined[0])
-	if err != nil {
-		return Report{}, err
-	}
-	report.Warnings = append(exam.warnings, report.Warnings...)
-	if len(examined) == 1 {
-		return report, nil
-	}
-	rival, err := e.examine(ctx, exam, examined[1])
-	if err != nil {
-		return Report{}, err
-	}
-	if err := report.compareWith(rival); err != nil {
-		return Report{}, err
-	}
-	return report, nil
-}
-
-func (e *Engine) describeExamined(name string, evaluation Evaluation) (control.Model, error) {
-	model, err := e.Describe(name)
-	if err == nil && evaluation.AllBins {
-		err = model.Accepts(control.Request{Length: 1}, evaluation.Decoding)
-	}
-	return model, err
-}
-
-// exam is an Evaluation with its documents read, the same for every model.
-type exam struct {
-	Evaluation
-	constraints []control.Constraint
-	corpusName  string
-	documents   []corpus.Document
-	tokenized   bool
-	warnings    []string
-}
-
-func newExam(evaluation Evaluation, constraints []control.Constraint) (*exam, error) {
-	x := &exam{Evaluation: evaluation, constraints: constraints}
-	x.Split = cmp.Or(x.Split, "test")
-	if x.Progress == nil {
-		x.Progress = func(control.Progress) {}
-	}
-	source, err := corpus.Open(x.Corpus)
-	if err != nil {
-		return nil, err
-	}
-	split := x.Split
-	if split == "all" {
-		split = ""
-	}
-	documents, err := source.Read(split)
-	if err != nil {
-		return nil, err
-	}
-	if split != "" && source.Splits() == nil {
-		x.warnings = append(x.warnings, fmt.Sprintf(
-			`%s has no splits of its own, so only its %s part is used; the split "all" takes every document`, source.Name, split))
-	}
-
-	read := len(documents)
-	documents = slices.DeleteFunc(documents, func(d corpus.Document) bool { return len(d.Summaries) == 0 })
-	if len(documents) == 0 {
-		return nil, fmt.Errorf("%s has no reference summaries to evaluate against", source.Name)
-	}
-	if len(documents) < read {
-		x.warnings = append(x.warnings, fmt.Sprintf("left out %d of %d documents for having no reference", read-len(documents), read))
-	}
-	x.corpusName, x.tokenized = source.Name, corpus.Tokenized(documents)
-	if x.Limit > 0 {
-		documents = documents[:min(x.Limit, len(documents))]
-	}
-	x.documents = documents
-	return x, nil
-}
-
-// requests returns what a model is asked for a document, which is nothing if it
-// has no way to obey.
-func (x *exam) requests(model control.Model, document corpus.Document) []control.Request {
-	if x.AllBins {
-		requests := make([]control.Request, model.Bins.Count())
-		for i := range requests {
-			requests[i].Length = i + 1
+	// A job without items only loads its model. Going backwards leaves the first one loaded.
+	for i := len(decoded) - 1; i >= 0; i-- {
+		if _, err := e.Summarize(ctx, control.Job{Model: decoded[i].Name, Decoding: x.Decoding, Progress: x.Progress}); err != nil {
+			return err
 		}
-		return requests
 	}
-	label := model.Bins.Label(document.Summaries[0])
-	if model.Accepts(label, x.Decoding) != nil {
-		return nil
+	written := map[string][][]control.Output{}
+	for _, system := range decoded {
+		if written[system.Name] == nil {
+			var err error
+			if written[system.Name], err = e.decodeTasks(ctx, x, system.Model); err != nil {
+				return err
+			}
+		}
+		system.answers = written[system.Name]
 	}
-	return []control.Request{label}
+	return nil
 }
 
-func (e *Engine) examine(ctx context.Context, x *exam, model control.Model) (Report, error) {
+// decodeTasks returns the outputs for each task. Tasks that ask the same of a document share them.
+func (e *Engine) decodeTasks(ctx context.Context, x *exam, model control.Model) ([][]control.Output, error) {
 	// The described name has its step, so a run that is still training cannot change underfoot.
 	job := control.Job{Model: model.Name, Decoding: x.Decoding, Progress: x.Progress}
-	for _, document := range x.documents {
-		job.Items = append(job.Items, control.Item{Document: document.Text, Requests: x.requests(model, document)})
+	type place struct{ item, request int }
+	places := make([][]place, len(x.tasks))
+	for i, task := range x.tasks {
+		if i == 0 || task.document != x.tasks[i-1].document {
+			job.Items = append(job.Items, control.Item{Document: x.documents[task.document].Text})
+		}
+		item := &job.Items[len(job.Items)-1]
+		for _, request := range x.requests(model, task) {
+			if !slices.ContainsFunc(item.Requests, request.Equal) {
+				item.Requests = append(item.Requests, request)
+			}
+			places[i] = append(places[i], place{len(job.Items) - 1, slices.IndexFunc(item.Requests, request.Equal)})
+		}
 	}
 	outputs, err := e.Summarize(ctx, job)
 	if err != nil {
-		return Report{}, err
+		return nil, err
 	}
-	report := x.newReport(model, outputs)
-	if !x.SkipRouge {
-		report.addRouge(x.Unicode)
+	answers := make([][]control.Output, len(x.tasks))
+	for i := range answers {
+		for _, p := range places[i] {
+			answers[i] = append(answers[i], outputs[p.item][p.request])
+		}
 	}
-	if !x.SkipBERTScore {
-		if err := e.addBERTScore(ctx, x, &report); err != nil {
+	return answers, nil
+}
+
+func (x *exam) sumUp() (Report, error) {
+	for _, system := range x.systems {
+		report.SumUp(&system.report)
+	}
+	found := x.systems[0].report
+	found.Warnings = append(x.warnings, found.Warnings...)
+	for _, rival := range x.systems[1:] {
+		if err := report.Compare(&found, rival.report); err != nil {
 			return Report{}, err
 		}
 	}
-	report.addFigures()
-	return report, nil
+	return found, nil
 }

@@ -2,145 +2,145 @@ package engine
 
 import (
 	"cmp"
+	"fmt"
+	"slices"
+	"strings"
 
 	"reins/engine/control"
-	"reins/metrics"
+	"reins/engine/report"
 )
 
-// Scores are the measures of one summary, or their means. ROUGE and BERTScore
-// are F1 × 100, and nil where they were not computed.
-type Scores struct {
-	Rouge1    *float64 `json:"rouge1,omitempty"`
-	Rouge2    *float64 `json:"rouge2,omitempty"`
-	RougeL    *float64 `json:"rougeL,omitempty"`
-	RougeLsum *float64 `json:"rougeLsum,omitempty"`
-	BERTScore *float64 `json:"bertscore,omitempty"`
-	// Costs are by constraint, on the scale of its threshold.
-	Costs map[string]float64 `json:"costs"`
+// marking is an output being scored.
+type marking struct {
+	*ScoredOutput
+	system *examinee
+	// episode asks for the names that the output is measured on, even where its system was not asked.
+	episode control.Episode
+	// set is shared by a system's outputs for the same bin or position, which the paper scores as one run.
+	set int
 }
 
-// ScoredOutput is one summary of an evaluation.
-type ScoredOutput struct {
-	Model string `json:"model"`
-	ID    string `json:"id"`
-	control.Output
-	Scores
-	References []string `json:"references"`
-
-	// document indexes the evaluation's documents, whose ids need not be unique.
-	document int
-}
-
-// Report is the result of an Evaluation. Each figure is a mean over documents,
-// of the mean over a document's outputs.
-type Report struct {
-	Model  control.Model `json:"model"`
-	Corpus string        `json:"corpus"`
-	Split  string        `json:"split"`
-	// Requests is "reference", "all" or, for a model without controls, "none".
-	Requests string `json:"requests"`
-	// Decoding is what was used. Only with neither Strict nor BlockTrigrams are
-	// BinPercent and Costs the model's own doing.
-	Decoding  control.Decoding `json:"decoding"`
-	Documents int              `json:"documents"`
-
-	Scores
-	// BinPercent is the share of requests met, and nil if none was made.
-	BinPercent *float64    `json:"bin_percent,omitempty"`
-	Words      float64     `json:"words"`
-	Bins       []BinReport `json:"bins,omitempty"`
-	Counts     Counts      `json:"counts"`
-
-	// Intervals has a bootstrap interval for every figure. Figures are named as
-	// in JSON: "rouge1", "costs.trigram", and "bins.3" for that bin's percentage.
-	Intervals  map[string]metrics.Estimate `json:"intervals"`
-	Seed       uint64                      `json:"seed"`
-	Signatures Signatures                  `json:"signatures"`
-	Warnings   []string                    `json:"warnings,omitempty"`
-
-	// Against is the second model's report. PValues then holds, for every figure
-	// that both have, how often chance alone would set them as far apart.
-	Against *Report            `json:"against,omitempty"`
-	PValues map[string]float64 `json:"p_values,omitempty"`
-
-	Outputs []ScoredOutput `json:"-"`
-	figures map[string]figure
-}
-
-// BinReport says how well the requests for one length bin were met.
-type BinReport struct {
-	Bin     int     `json:"bin"`
-	Outputs int     `json:"outputs"`
-	Percent float64 `json:"bin_percent"`
-}
-
-// Counts tallies the outputs, and those that a mean could hide.
-type Counts struct {
-	Outputs int `json:"outputs"`
-	Empty   int `json:"empty"`
-	// Capped outputs were ended by the limit on tokens.
-	Capped int `json:"capped"`
-	// SourceCut outputs were written from the start of their document only.
-	SourceCut int `json:"source_cut"`
-	// BERTScoreCut counts the texts that were too long for BERTScore's encoder.
-	BERTScoreCut int `json:"bertscore_cut"`
-}
-
-// Signatures name how scores were made. Those that differ are not comparable.
-type Signatures struct {
-	Rouge     string `json:"rouge,omitempty"`
-	BERTScore string `json:"bertscore,omitempty"`
-}
-
-// newReport gathers a model's outputs with their costs.
-func (x *exam) newReport(model control.Model, outputs [][]control.Output) Report {
-	report := Report{
-		Model: model, Corpus: x.corpusName, Split: x.Split, Requests: "reference",
-		Decoding: x.Decoding, Documents: len(x.documents), Seed: x.Seed,
-	}
-	report.Decoding.Beam = cmp.Or(x.Decoding.Beam, model.Beam)
-	if x.AllBins {
-		report.Requests = "all"
-	} else if !outputs[0][0].Request.AsksLength() {
-		report.Requests = "none"
-	}
-	for i, document := range x.documents {
-		for _, output := range outputs[i] {
-			costs := x.costs(control.Episode{
-				Document: document.Text, References: document.Summaries, Request: output.Request,
-				Summary: output.Summary, Bins: model.Bins,
-				// A model that learnt raw text attaches its punctuation, whatever it reads.
-				Tokenized: x.tokenized && model.Tokenized,
-			})
-			report.Counts.add(output)
-			report.Outputs = append(report.Outputs, ScoredOutput{
-				Model: model.Name, ID: document.ID, Output: output,
-				Scores: Scores{Costs: costs}, References: document.Summaries, document: i,
-			})
+// startReports gives every system a report without scores, and lists all their outputs
+// by document, so that texts which are the same are scored close together.
+func (x *exam) startReports() (markings []marking) {
+	type run struct{ system, position, turn int }
+	sets := map[run]int{}
+	for i, system := range x.systems {
+		system.report = x.newReport(system, x.uniqueName(i))
+		system.report.Outputs = make([]ScoredOutput, len(slices.Concat(system.answers...)))
+		next, strangers := 0, 0
+		for t, task := range x.tasks {
+			for turn, output := range system.answers[t] {
+				key := run{i, task.position, turn}
+				if _, seen := sets[key]; !seen {
+					sets[key] = len(sets)
+				}
+				m := marking{ScoredOutput: &system.report.Outputs[next], system: system, set: sets[key]}
+				x.fill(&m, task, output)
+				if x.plays(control.Entity) && !slices.Equal(m.Names, task.topic.Names) {
+					strangers++
+				}
+				markings, next = append(markings, m), next+1
+			}
+		}
+		if strangers > 0 {
+			x.warnf("%d outputs of %s were asked for other names than the reference's, and are measured on their own", strangers, system.Name)
 		}
 	}
-	return report
+	slices.SortStableFunc(markings, func(a, b marking) int { return a.Document - b.Document })
+	return markings
 }
 
-func (x *exam) costs(episode control.Episode) map[string]float64 {
-	costs := map[string]float64{}
-	for _, constraint := range x.constraints {
-		if cost := constraint.Cost(episode); !cost.Moot {
-			costs[constraint.Name] = cost.Value
+// uniqueName numbers a system that has the name of an earlier one.
+func (x *exam) uniqueName(index int) string {
+	name, count := x.systems[index].Name, 1
+	for _, earlier := range x.systems[:index] {
+		if earlier.Name == name {
+			count++
 		}
 	}
-	return costs
+	if count == 1 {
+		return name
+	}
+	return fmt.Sprintf("%s #%d", name, count)
 }
 
-func (c *Counts) add(output control.Output) {
-	c.Outputs++
-	if output.Words == 0 {
-		c.Empty++
+func (x *exam) fill(m *marking, task examTask, output control.Output) {
+	r, topic, measured := &m.system.report, task.topic, output.Request
+	if len(measured.Entities) == 0 {
+		measured.Entities = topic.Names
 	}
-	if output.Capped {
-		c.Capped++
+	topic.Names = slices.DeleteFunc(slices.Clone(topic.Names), func(name string) bool {
+		return !slices.ContainsFunc(measured.Entities, func(asked string) bool { return strings.EqualFold(asked, name) })
+	})
+	m.episode = x.episode(m.system, task, measured, output.Summary)
+	m.episode.Questions = topic.Questions()
+	*m.ScoredOutput = ScoredOutput{
+		Model: r.Model.Name, ID: x.documents[task.document].ID, Document: task.document, Position: task.position,
+		Names: measured.Entities, Decoding: r.Decoding, Output: output, References: task.references,
 	}
-	if output.SourceCut {
-		c.SourceCut++
+	if output.Request.Length > 0 {
+		m.Bins = r.Model.Bins
 	}
+}
+
+func (x *exam) episode(system *examinee, task examTask, request control.Request, summary string) control.Episode {
+	return control.Episode{
+		Document: x.documents[task.document].Text, References: task.references, Request: request, Summary: summary, Bins: system.Bins,
+		// A model that learnt raw text attaches its punctuation, whatever it reads.
+		Tokenized: x.tokenized && system.Tokenized,
+	}
+}
+
+func (x *exam) newReport(system *examinee, name string) Report {
+	r := Report{
+		Model: system.Model, File: system.file, Corpus: x.corpusName, Split: x.Split,
+		Requests: x.Requests, Controls: x.Controls, Decoding: x.Decoding, Seed: x.Seed,
+	}
+	r.Model.Name, r.Decoding.Beam = name, cmp.Or(x.Decoding.Beam, system.Beam)
+	r.Documents = len(slices.CompactFunc(slices.Clone(x.tasks), func(a, b examTask) bool { return a.document == b.document }))
+	if system.file != "" {
+		r.Requests, r.Decoding = report.Given, system.rows[0].Decoding
+	}
+	if !slices.ContainsFunc(control.Controls(), system.wasAsked) {
+		r.Requests = report.None
+	}
+	r.Signatures = x.signatures(system, r)
+	return r
+}
+
+func (s *examinee) wasAsked(name string) bool {
+	return slices.ContainsFunc(s.answers, func(outputs []control.Output) bool {
+		return slices.ContainsFunc(outputs, func(o control.Output) bool { return o.Request.Asks(name) })
+	})
+}
+
+// signatures leaves those of the scores to whatever computes them.
+func (x *exam) signatures(system *examinee, r Report) (s Signatures) {
+	references, tokens := "whole", "split-off"
+	if x.Requests == report.Positions {
+		references = "document-sentences"
+	} else if x.plays(control.Entity) {
+		references = "filtered"
+	}
+	if x.tokenized && system.Tokenized {
+		tokens = "as-given"
+	}
+	s.Data = fmt.Sprintf("data|corpus:%.12s|split:%s|documents:%d|references:%s", x.corpusHash, x.Split, r.Documents, references)
+	s.Text = "text|words:whitespace|punctuation:" + tokens
+	if r.Decoding != (control.Decoding{}) {
+		s.Decoding = fmt.Sprintf("decoding|beam:%d|strict:%t|block-trigrams:%t", cmp.Or(r.Decoding.Beam, 1), r.Decoding.Strict, r.Decoding.BlockTrigrams)
+	}
+	if system.wasAsked(control.Length) {
+		s.Length = "length|edges:" + strings.ReplaceAll(strings.Trim(fmt.Sprint(system.Bins), "[]"), " ", ",")
+	}
+	if system.wasAsked(control.Abstractiveness) {
+		s.Abstractiveness = fmt.Sprintf("abstractiveness|bin-2:%s|document:whole|punctuation:%s", control.DensityRange(2), tokens)
+	}
+	if x.plays(control.Entity) {
+		s.Entities = "entities|case:ignored|" + x.taggerSignature
+	} else if system.wasAsked(control.Entity) {
+		s.Entities = "entities|case:ignored|names:given"
+	}
+	return s
 }

@@ -2,79 +2,169 @@ package engine
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
 	"reins/engine/control"
+	"reins/engine/internal/reward"
+	"reins/engine/report"
 	"reins/metrics"
+	"reins/models/tensor"
 )
 
-func (r *Report) addRouge(unicode bool) {
-	options := metrics.RougeOptions{Unicode: unicode}
-	dropped := 0
-	for i := range r.Outputs {
-		output := &r.Outputs[i]
-		references := slices.Clone(output.References)
-		for j, reference := range references {
-			// A corpus's own sentence breaks are better than found ones.
-			if !strings.Contains(reference, "\n") {
-				references[j] = sentenceLines(reference)
-			}
+// episodesAtOnce are put to the answerer between two reports of progress.
+const episodesAtOnce = 32
+
+// checkScorers fetches and checks the models that will score, by scoring nothing.
+func (e *Engine) checkScorers(ctx context.Context, x *exam) error {
+	return e.scoreWithModels(ctx, x, nil)
+}
+
+func (e *Engine) scoreAnswers(ctx context.Context, x *exam) error {
+	markings := x.startReports()
+	if err := e.scoreWithModels(ctx, x, markings); err != nil {
+		return err
+	}
+	if x.Computes(report.Rouge) {
+		x.addRouge(markings)
+	}
+	for _, m := range markings {
+		m.addAppearance()
+		x.addCosts(m)
+	}
+	return nil
+}
+
+func (e *Engine) scoreWithModels(ctx context.Context, x *exam, markings []marking) error {
+	comparisons := make([]reward.Comparison, len(markings))
+	for i, m := range markings {
+		comparisons[i] = reward.Comparison{Candidate: m.Summary, References: m.References, Set: m.set}
+	}
+	if x.Computes(report.BERTScore) {
+		similarities, signature, err := e.similarities(ctx, bertScoreMeasure, x.Encoder, comparisons, x.Progress)
+		if err != nil {
+			return err
 		}
-		rouge := metrics.Rouge(sentenceLines(output.Summary), references, options)
-		output.Rouge1, output.Rouge2 = new(100*rouge.Rouge1.F1), new(100*rouge.Rouge2.F1)
-		output.RougeL, output.RougeLsum = new(100*rouge.RougeL.F1), new(100*rouge.RougeLsum.F1)
-		if rouge.Dropped {
-			dropped++
+		for i, m := range markings {
+			m.BERTScore, m.system.report.Signatures.BERTScore = new(100*similarities[i].Value), signature
+			m.system.report.Counts.BERTScoreCut += similarities[i].Cut
 		}
 	}
-	r.Signatures.Rouge = options.Signature()
-	if dropped > 0 {
-		r.Warnings = append(r.Warnings, fmt.Sprintf(
-			"ROUGE ignored letters outside ASCII in scoring %d of %s's %d outputs; its unicode option keeps them",
-			dropped, r.Model.Name, len(r.Outputs)))
+	if x.Computes(report.MoverScore) {
+		similarities, signature, err := e.similarities(ctx, moverScoreMeasure, x.MoverEncoder, comparisons, x.Progress)
+		if err != nil {
+			return err
+		}
+		for i, m := range markings {
+			m.MoverScore, m.system.report.Signatures.MoverScore = new(100*similarities[i].Value), signature
+			m.system.report.Counts.MoverScoreCut += similarities[i].Cut
+		}
+	}
+	if !x.asksQuestions() {
+		return nil
+	}
+	return e.compute(func(s *tensor.Scope) error {
+		answerer, err := e.loadAnswerer(ctx, s, x.Answerer, x.Progress)
+		if err != nil {
+			return err
+		}
+		defer answerer.Free()
+		for _, system := range x.systems {
+			system.report.Signatures.QA = "qa|f1:squad|" + answerer.Signature()
+		}
+		return x.askQuestions(ctx, answerer, markings)
+	})
+}
+
+func (x *exam) asksQuestions() bool { return x.Computes(report.QA) && x.plays(control.Entity) }
+
+func (x *exam) askQuestions(ctx context.Context, answerer control.Answerer, markings []marking) error {
+	for first := 0; first < len(markings) && ctx.Err() == nil; first += episodesAtOnce {
+		x.Progress(control.Progress{Activity: "answering questions", Done: int64(first), Total: int64(len(markings))})
+		batch := markings[first:min(first+episodesAtOnce, len(markings))]
+		episodes := make([]control.Episode, len(batch))
+		for i, m := range batch {
+			episodes[i] = m.episode
+		}
+		if err := control.Ask(answerer, episodes); err != nil {
+			return err
+		}
+		for i, episode := range episodes {
+			batch[i].episode = episode
+		}
+	}
+	return context.Cause(ctx)
+}
+
+func (x *exam) addRouge(markings []marking) {
+	dropped := map[*examinee]int{}
+	for _, m := range markings {
+		references := slices.Clone(m.References)
+		for i, reference := range references {
+			// A corpus's own sentence breaks are better than found ones.
+			if !strings.Contains(reference, "\n") {
+				references[i] = sentenceLines(reference)
+			}
+		}
+		rouge := metrics.Rouge(sentenceLines(m.Summary), references, x.Rouge)
+		m.SetRouge(rouge)
+		if rouge.Dropped {
+			dropped[m.system]++
+		}
+	}
+	for _, system := range x.systems {
+		r := &system.report
+		r.Signatures.Rouge = x.Rouge.Signature()
+		if dropped[system] > 0 {
+			x.warnf("ROUGE ignored letters outside ASCII in scoring %d of %s's %d outputs; its unicode option keeps them",
+				dropped[system], r.Model.Name, len(r.Outputs))
+		}
 	}
 }
 
 func sentenceLines(text string) string { return strings.Join(metrics.Sentences(text), "\n") }
 
-func (e *Engine) addBERTScore(ctx context.Context, x *exam, r *Report) error {
-	candidates, references := make([]string, len(r.Outputs)), make([][]string, len(r.Outputs))
-	for i, output := range r.Outputs {
-		candidates[i], references[i] = output.Summary, output.References
+func (m marking) addAppearance() {
+	share := func(names []string, found func(summary, name string) bool) *float64 {
+		if len(names) == 0 {
+			return nil
+		}
+		present := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !found(m.Summary, name) })
+		return new(100 * float64(len(present)) / float64(len(names)))
 	}
-	scores, err := e.BestBERTScore(ctx, x.Encoder, candidates, references, x.Progress)
-	if err != nil {
-		return err
+	m.AppearPercent = share(m.Names, control.Names)
+	m.AppearSubstringPercent = share(m.Names, func(summary, name string) bool {
+		return strings.Contains(strings.ToLower(strings.Join(strings.Fields(summary), " ")), strings.ToLower(name))
+	})
+	if m.Position > 1 {
+		sentences := metrics.Sentences(m.episode.Document)
+		m.AppearDeepPercent = share(control.Missing(strings.Join(sentences[:2], " "), m.Names), control.Names)
 	}
-	for i, f1 := range scores.F1 {
-		r.Outputs[i].BERTScore = new(100 * f1)
-	}
-	r.Counts.BERTScoreCut, r.Signatures.BERTScore = scores.Cut, scores.Signature
-	return nil
 }
 
-// BestBERTScore is BERTScore for candidates with one or more references each.
-// As in the bert-score package, the closest reference counts.
-func (e *Engine) BestBERTScore(
-	ctx context.Context, encoder string, candidates []string, references [][]string, progress func(control.Progress),
-) (BERTScores, error) {
-	if len(references) != len(candidates) || slices.ContainsFunc(references, func(r []string) bool { return len(r) == 0 }) {
-		return BERTScores{}, &control.RequestError{Reason: "BERTScore needs at least one reference for each candidate"}
+func (x *exam) addCosts(m marking) {
+	m.Costs = map[string]float64{}
+	for _, constraint := range x.constraints {
+		if !x.bears(constraint.Name, m.episode) {
+			continue
+		}
+		if cost := constraint.Cost(m.episode); !cost.Moot {
+			m.Costs[constraint.Name] = cost.Value
+		}
 	}
-	var repeated []string
-	for i, candidate := range candidates {
-		repeated = append(repeated, slices.Repeat([]string{candidate}, len(references[i]))...)
+	if cost, judged := m.Costs[control.QA]; judged {
+		m.QAF1 = new(max(0, -100*cost))
 	}
-	scores, err := e.BERTScore(ctx, encoder, repeated, slices.Concat(references...), progress)
-	if err != nil {
-		return BERTScores{}, err
+}
+
+// bears is false where a constraint has no place in the evaluation, yet would not call itself moot.
+func (x *exam) bears(constraint string, episode control.Episode) bool {
+	switch constraint {
+	case control.QA:
+		// Without questions, an empty summary would count for its system alone, and unpair the documents.
+		return x.asksQuestions() && len(episode.Questions) > 0
+	case control.Conjunction, control.UnsupportedWords:
+		return x.plays(control.Abstractiveness) || episode.Request.Asks(control.Abstractiveness)
 	}
-	pairs := scores.F1
-	scores.F1 = make([]float64, len(candidates))
-	for i, own := range references {
-		scores.F1[i], pairs = slices.Max(pairs[:len(own)]), pairs[len(own):]
-	}
-	return scores, nil
+	return true
 }

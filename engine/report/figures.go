@@ -75,7 +75,7 @@ func (p part) describe(reports []Report) string {
 // DescribeDecoding says how a report's outputs were written, so that what was forced is not taken for the model's doing.
 func DescribeDecoding(r Report) string {
 	if r.File != "" {
-		return "from a file"
+		return strings.TrimSuffix("from a file, "+describeAids(r.Decoding), ", ")
 	}
 	return describeSearch(r.Decoding) + ", " + cmp.Or(describeAids(r.Decoding), "free")
 }

@@ -31,6 +31,14 @@ type Scores struct {
 	Costs map[string]float64 `json:"costs,omitempty"`
 }
 
+// SetRouge takes the F1 and recall of every variant.
+func (s *Scores) SetRouge(rouge metrics.RougeScores) {
+	s.Rouge1, s.Rouge1Recall = new(100*rouge.Rouge1.F1), new(100*rouge.Rouge1.Recall)
+	s.Rouge2, s.Rouge2Recall = new(100*rouge.Rouge2.F1), new(100*rouge.Rouge2.Recall)
+	s.RougeL, s.RougeLRecall = new(100*rouge.RougeL.F1), new(100*rouge.RougeL.Recall)
+	s.RougeLsum, s.RougeLsumRecall = new(100*rouge.RougeLsum.F1), new(100*rouge.RougeLsum.Recall)
+}
+
 // ScoredOutput is one summary of an evaluation.
 type ScoredOutput struct {
 	Model string `json:"model"`
@@ -42,7 +50,8 @@ type ScoredOutput struct {
 	// Names are the entities that it is measured on, whether or not they were asked for.
 	Names []string `json:"names,omitempty"`
 	// Bins are the edges that a request for a length bin means.
-	Bins control.Bins `json:"bins,omitempty"`
+	Bins     control.Bins     `json:"bins,omitempty"`
+	Decoding control.Decoding `json:"decoding,omitzero"`
 	control.Output
 	Scores
 	References []string `json:"references"`
@@ -64,7 +73,7 @@ type Means struct {
 
 // Report is what an Evaluation found of one system.
 type Report struct {
-	// Model stands for a file too, whose name it then has.
+	// Model stands for a file too, with the name that its rows give, or else the file's.
 	Model control.Model `json:"model"`
 	// File is where the outputs were read, if they were not decoded.
 	File   string `json:"file,omitempty"`
@@ -74,7 +83,7 @@ type Report struct {
 	Requests string `json:"requests"`
 	// Controls are those in play, of which this system was asked the ones that it has.
 	Controls []string `json:"controls"`
-	// Decoding is what was used, or zero for a file. Only with neither Strict nor
+	// Decoding is what was used, as far as a file says. Only with neither Strict nor
 	// BlockTrigrams are BinPercent and Costs the model's own doing.
 	Decoding  control.Decoding `json:"decoding,omitzero"`
 	Documents int              `json:"documents"`

@@ -7,7 +7,7 @@ import (
 
 // Signatures name how figures were made. Those that differ are not comparable.
 type Signatures struct {
-	// Data, Decoding and Statistics bear on every figure. A file has no Decoding.
+	// Data, Decoding and Statistics bear on every figure. A file may have no Decoding.
 	Data       string `json:"data"`
 	Decoding   string `json:"decoding,omitempty"`
 	Statistics string `json:"statistics"`

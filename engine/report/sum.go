@@ -132,6 +132,18 @@ func Compare(r *Report, rival Report) error {
 			rival.PValues[p.prefix+m.name] = chance
 		}
 	}
+	for _, b := range binnedControls {
+		if ours, theirs := r.binsAsked(b), rival.binsAsked(b); sameBins && ours != nil && theirs != nil && !slices.Equal(ours, theirs) {
+			r.Warnings = append(r.Warnings, fmt.Sprintf("%s and %s were not asked for the same %s bins", r.Model.Name, rival.Model.Name, b.name))
+		}
+	}
 	r.Against, r.Warnings = append(r.Against, rival), append(r.Warnings, Differences(*r, rival)...)
 	return nil
+}
+
+func (r *Report) binsAsked(b binned) (bins []int) {
+	for _, output := range r.outputsIn(b.whole()) {
+		bins = append(bins, b.asked(output))
+	}
+	return bins
 }

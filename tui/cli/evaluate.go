@@ -5,55 +5,59 @@ import (
 	"context"
 	"errors"
 	"os"
-	"slices"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"reins/engine"
-)
-
-// The names that --metrics takes.
-const (
-	metricRouge     = "rouge"
-	metricFragments = "fragments"
-	metricBERTScore = "bertscore"
-)
-
-const (
-	unicodeHelp = "Have ROUGE count the letters of every script, not only a to z"
-	encoderHelp = "The encoder for BERTScore: a hub name or a folder"
+	"reins/engine/control"
+	"reins/engine/report"
+	"reins/metrics"
 )
 
 func (a *app) evaluateCommand() *cobra.Command {
-	evaluation := engine.Evaluation{Split: "test", Progress: a.progress}
-	requests, metrics, outputs := "reference", []string{metricRouge, metricBERTScore}, ""
+	evaluation := engine.Evaluation{Split: "test", Metrics: report.DefaultMetrics(), Progress: a.progress}
+	outputs := ""
 	command := &cobra.Command{
 		Use:   "evaluate",
 		Short: "Measure a model's quality and obedience on a corpus",
+		Long: "Measure a model, or a file of any system's outputs, on a corpus, and test its\n" +
+			"differences from rivals. The report and the outputs are kept.",
 		Example: `reins evaluate --model demo --corpus data/news
-reins evaluate --model demo --requests all --metrics rouge
-reins evaluate --model demo --against demo@ml --outputs outputs.jsonl`,
+reins evaluate --model demo --requests all --metrics rouge,moverscore
+reins evaluate --model demo --against demo@ml --against t5-small
+reins evaluate --from outputs.jsonl --corpus data/news`,
 		Args: takes(0, 0, "only flags"),
 		Run: a.action(func(command *cobra.Command, _ []string) error {
-			evaluation.AllBins = requests == "all"
-			evaluation.SkipRouge = !slices.Contains(metrics, metricRouge)
-			evaluation.SkipBERTScore = !slices.Contains(metrics, metricBERTScore)
 			return a.evaluate(command.Context(), evaluation, outputs)
 		}),
 	}
 	flags := command.Flags()
 	flags.StringVar(&evaluation.Model, "model", "", modelHelp)
-	flags.StringVar(&evaluation.Against, "against", "", "A second model, to test the differences from")
+	flags.StringVar(&evaluation.From, "from", "", "In place of a model, a JSON Lines file of id, summary and any request")
+	flags.StringArrayVar(&evaluation.Against, "against", nil, "A model or a file of outputs to test the differences from; may be repeated")
+	flags.StringVar(&evaluation.BinsOf, "bins-of", "", "The model whose length bins the requests in a file mean")
 	flags.StringVar(&evaluation.Corpus, "corpus", "", "A file or a folder of splits; by default the built-in sample")
-	flags.Var(oneOf(&requests, "reference", "all"), "requests", "Ask for the reference's length bin, or for all bins")
-	flags.Var(someOf(&metrics, metricRouge, metricBERTScore), "metrics", "Scores to compute, of which bertscore is the slow one")
-	flags.StringVar(&outputs, "outputs", "", "Write every output with its scores and costs to this JSON Lines file")
-	flags.BoolVar(&evaluation.Unicode, "unicode", false, unicodeHelp)
-	flags.StringVar(&evaluation.Encoder, "encoder", "", encoderHelp)
+	flags.Var(oneOf(&evaluation.Requests, report.Requests()...), "requests",
+		"Ask for what the reference is (reference, the default), for every bin (all), or for the names of sentences 1-2 to 7-8 (positions)")
+	flags.Var(someOf(&evaluation.Controls, control.Controls()...), "control", "Ask only for these of length, entity and abstractiveness")
+	flags.Var(someOf(&evaluation.Metrics, report.Metrics()...), "metrics", "Any of rouge, and the slow bertscore, moverscore and qa")
+	flags.StringVar(&outputs, "outputs", "", "Also write every output with its scores and costs to this JSON Lines file")
+	flags.StringVar(&evaluation.Tagger, "tagger", "", "The model that finds entities; by default the run's")
+	flags.StringVar(&evaluation.Answerer, "answerer", "", "The model for QA-F1; by default the tuned one, if there is one")
 	flags.Uint64Var(&evaluation.Seed, "seed", 0, "The seed of the intervals and p-values")
+	addScorerFlags(flags, &evaluation.Rouge, &evaluation.Encoder, &evaluation.MoverEncoder)
 	addDocumentFlags(flags, &evaluation.Split, &evaluation.Limit)
 	addDecodingFlags(flags, &evaluation.Decoding)
 	return command
+}
+
+func addScorerFlags(flags *pflag.FlagSet, rouge *metrics.RougeOptions, encoder, moverEncoder *string) {
+	flags.Var(atLeast(1, &rouge.Words), "words", "Cut summaries and references to N words for ROUGE")
+	flags.Var(atLeast(1, &rouge.Bytes), "bytes", "Cut summaries and references to N bytes for ROUGE")
+	flags.BoolVar(&rouge.Unicode, "unicode", false, "Have ROUGE count the letters of every script, not only a to z")
+	flags.StringVar(encoder, "encoder", "", "The encoder for BERTScore: a hub name or a folder")
+	flags.StringVar(moverEncoder, "mover-encoder", "", "The encoder for MoverScore: a hub name or a folder")
 }
 
 func (a *app) evaluate(ctx context.Context, evaluation engine.Evaluation, outputsPath string) error {
@@ -65,28 +69,25 @@ func (a *app) evaluate(ctx context.Context, evaluation engine.Evaluation, output
 		}
 		defer file.Close()
 	}
-	report, err := a.engine.Evaluate(ctx, evaluation)
+	found, err := a.engine.Evaluate(ctx, evaluation)
 	if err != nil {
 		return err
 	}
-	reports := []engine.Report{report}
-	if report.Against != nil {
-		reports = append(reports, *report.Against)
-	}
-	for _, report := range reports {
-		for _, warning := range report.Warnings {
-			a.sayf("warning: %s", warning)
-		}
+	for _, warning := range found.Warnings {
+		a.sayf("warning: %s", warning)
 	}
 	if a.json {
-		a.printJSON(report)
+		a.printJSON(found)
 	} else {
-		a.printReports(reports)
+		a.printReports(found.Systems())
+	}
+	if found.Kept != "" {
+		a.sayf("the report and the outputs are kept in %s", found.Kept)
 	}
 	if outputsPath == "" {
 		return nil
 	}
-	return writeOutputs(outputsPath, reports)
+	return writeOutputs(outputsPath, found.Systems())
 }
 
 func writeOutputs(path string, reports []engine.Report) error {

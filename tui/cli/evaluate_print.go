@@ -1,101 +1,104 @@
 package cli
 
 import (
-	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
 
 	"reins/engine"
 	"reins/engine/control"
+	"reins/engine/report"
 )
 
-// figureLine is a row of the report: a figure's name in JSON, its label and its decimals.
-type figureLine struct {
-	name, label string
-	decimals    int
-}
-
-// printReports prints a column for each model, and p-values if there are two.
+// printReports prints a column for each system, and then each one's bins.
 func (a *app) printReports(reports []engine.Report) {
 	first := reports[0]
 	a.printf("%s, %s split, %s; means with 95%% intervals\n", first.Corpus, first.Split, count(first.Documents, "document"))
-
-	var table [][]string
-	add := func(label string, cell func(engine.Report) string, p string) {
-		row := []string{label}
-		for _, report := range reports {
-			row = append(row, cell(report))
-		}
-		if slices.ContainsFunc(row[1:], func(cell string) bool { return cell != "" }) {
-			table = append(table, append(row, p))
-		}
+	a.printTable(figureTable(reports))
+	for _, r := range reports {
+		a.printBins(r, control.Length, r.Length)
+		a.printBins(r, control.Abstractiveness, r.Abstractiveness)
 	}
-	pHeading := ""
-	if first.Against != nil {
-		pHeading = "p"
-	}
-	add("", func(r engine.Report) string { return r.Model.Name }, pHeading)
-	add("requests", func(r engine.Report) string { return r.Requests }, "")
-	add("decoding", func(r engine.Report) string { return describeDecoding(r.Decoding) }, "")
-	for _, line := range figureLines(reports) {
-		p := ""
-		if value, tested := first.PValues[line.name]; tested {
-			p = strconv.FormatFloat(value, 'f', 5, 64)
-		}
-		add(line.label, line.cell, p)
-	}
-	add("outputs", func(r engine.Report) string { return strconv.Itoa(r.Counts.Outputs) }, "")
-	add("  empty", func(r engine.Report) string { return strconv.Itoa(r.Counts.Empty) }, "")
-	add("  at the token limit", func(r engine.Report) string { return strconv.Itoa(r.Counts.Capped) }, "")
-	add("  from a cut source", func(r engine.Report) string { return strconv.Itoa(r.Counts.SourceCut) }, "")
-	if first.BERTScore != nil {
-		add("texts cut for BERTScore", func(r engine.Report) string { return strconv.Itoa(r.Counts.BERTScoreCut) }, "")
-	}
-	a.printTable(table)
-	a.printf("\n%s", strings.TrimSpace(first.Signatures.Rouge+"\n"+first.Signatures.BERTScore))
+	a.printf("\n%s", strings.Join(report.ListSignatures(reports...), "\n"))
 }
 
-func figureLines(reports []engine.Report) []figureLine {
-	lines := []figureLine{
-		{"rouge1", "ROUGE-1", 2}, {"rouge2", "ROUGE-2", 2}, {"rougeL", "ROUGE-L", 2}, {"rougeLsum", "ROUGE-Lsum", 2},
-		{"bertscore", "BERTScore", 2}, {"words", "words", 1},
-	}
-	costs := map[string]float64{}
-	for _, report := range reports {
-		maps.Copy(costs, report.Costs)
-	}
-	for _, name := range slices.Sorted(maps.Keys(costs)) {
-		lines = append(lines, figureLine{"costs." + name, name + " cost", 4})
-	}
-	lines = append(lines, figureLine{"bin_percent", "bin %", 2})
-
-	bins, other := reports[0].Model.Bins, reports[len(reports)-1].Model.Bins
-	shared := slices.Equal(bins, other) || reports[len(reports)-1].BinPercent == nil
-	for bin := 1; bin <= max(bins.Count(), other.Count()); bin++ {
-		label := fmt.Sprintf("  bin %d", bin)
-		if shared && bin <= bins.Count() {
-			label += fmt.Sprintf(" (%s)", bins.Window(control.Request{Length: bin}))
+// figureTable follows each rival's column with the p-values of its differences from the first.
+func figureTable(reports []engine.Report) (table [][]string) {
+	add := func(label string, cell, p func(engine.Report) string) {
+		row := []string{label, cell(reports[0])}
+		for _, rival := range reports[1:] {
+			row = append(row, cell(rival), p(rival))
 		}
-		lines = append(lines, figureLine{fmt.Sprintf("bins.%d", bin), label, 2})
+		table = append(table, row)
 	}
-	return lines
+	blank := func(engine.Report) string { return "" }
+	add("", func(r engine.Report) string { return r.Model.Name }, func(engine.Report) string { return "p" })
+	add("requests", func(r engine.Report) string { return r.Requests }, blank)
+	add("decoding", report.DescribeDecoding, blank)
+	for _, figure := range report.Figures(reports...) {
+		if !figure.Detail {
+			add(figure.Label(), func(r engine.Report) string { return estimateCell(r, figure) }, func(r engine.Report) string { return pCell(r, figure) })
+		}
+	}
+	tally := func(label string, of func(engine.Counts) int) {
+		add(label, func(r engine.Report) string { return strconv.Itoa(of(r.Counts)) }, blank)
+	}
+	tally("outputs", func(c engine.Counts) int { return c.Outputs })
+	tally("  empty", func(c engine.Counts) int { return c.Empty })
+	tally("  at the token limit", func(c engine.Counts) int { return c.Capped })
+	tally("  from a cut source", func(c engine.Counts) int { return c.SourceCut })
+	if reports[0].BERTScore != nil {
+		tally("texts cut for BERTScore", func(c engine.Counts) int { return c.BERTScoreCut })
+	}
+	if reports[0].MoverScore != nil {
+		tally("texts cut for MoverScore", func(c engine.Counts) int { return c.MoverScoreCut })
+	}
+	return table
 }
 
-func (l figureLine) cell(report engine.Report) string {
-	estimate, applies := report.Intervals[l.name]
+func estimateCell(r engine.Report, figure report.Figure) string {
+	estimate, applies := r.Intervals[figure.Name]
 	if !applies {
 		return ""
 	}
-	return fmt.Sprintf("%6.*f [%.*f, %.*f]", l.decimals, estimate.Mean, l.decimals, estimate.Low, l.decimals, estimate.High)
+	return fmt.Sprintf("%6.*f [%.*f, %.*f]", figure.Decimals, estimate.Mean, figure.Decimals, estimate.Low, figure.Decimals, estimate.High)
 }
 
-func describeDecoding(decoding control.Decoding) string {
-	search := "greedy"
-	if decoding.Beam > 1 {
-		search = fmt.Sprintf("beam %d", decoding.Beam)
+func pCell(rival engine.Report, figure report.Figure) string {
+	if p, tested := rival.PValues[figure.Name]; tested {
+		return strconv.FormatFloat(p, 'f', 5, 64)
 	}
-	return search + ", " + cmp.Or(strings.Join(describeAids(decoding), ", "), "free")
+	return ""
+}
+
+// printBins prints a row for each bin asked: the outputs that reached each bin, and their means.
+func (a *app) printBins(r engine.Report, name string, summed *engine.ControlReport) {
+	if summed == nil || len(summed.Bins) == 0 {
+		return
+	}
+	details := slices.DeleteFunc(report.Figures(r), func(f report.Figure) bool { return !f.Detail })
+	var table [][]string
+	for _, bin := range summed.Bins {
+		heading, row := []string{"asked \\ reached"}, []string{fmt.Sprintf("%d (%s)", bin.Bin, bin.Range)}
+		add := func(label, cell string) {
+			width := max(len(label), len(strconv.Itoa(r.Documents)))
+			heading, row = append(heading, fmt.Sprintf("%*s", width, label)), append(row, fmt.Sprintf("%*s", width, cell))
+		}
+		for i, outputs := range bin.Reached {
+			add(strconv.Itoa(i+1), strconv.Itoa(outputs))
+		}
+		add("empty", strconv.Itoa(bin.Empty))
+		for _, figure := range details {
+			if strings.HasPrefix(figure.Name, fmt.Sprintf("%s.%d.", name, bin.Bin)) {
+				add(figure.Measure, strconv.FormatFloat(r.Intervals[figure.Name].Mean, 'f', figure.Decimals, 64))
+			}
+		}
+		if table == nil {
+			table = append(table, heading)
+		}
+		table = append(table, row)
+	}
+	a.printf("\n%s, by %s bin", r.Model.Name, name)
+	a.printTable(table)
 }

@@ -7,30 +7,31 @@ import (
 	"github.com/spf13/cobra"
 
 	"reins/engine/corpus"
+	"reins/engine/report"
 	"reins/metrics"
 )
+
+// metricFragments is the name in --metrics of coverage and density.
+const metricFragments = "fragments"
 
 type scoreOptions struct {
 	metrics   []string
 	rouge     metrics.RougeOptions
 	tokenized bool
-	encoder   string
+
+	encoder, moverEncoder string
 }
 
 // scoreRow leaves out the scores that were not asked for, or lack their other text.
 type scoreRow struct {
-	ID        string   `json:"id"`
-	Rouge1    *float64 `json:"rouge1,omitempty"`
-	Rouge2    *float64 `json:"rouge2,omitempty"`
-	RougeL    *float64 `json:"rougeL,omitempty"`
-	RougeLsum *float64 `json:"rougeLsum,omitempty"`
-	Coverage  *float64 `json:"coverage,omitempty"`
-	Density   *float64 `json:"density,omitempty"`
-	BERTScore *float64 `json:"bertscore,omitempty"`
+	ID string `json:"id"`
+	report.Scores
+	Coverage *float64 `json:"coverage,omitempty"`
+	Density  *float64 `json:"density,omitempty"`
 }
 
 func (a *app) scoreCommand() *cobra.Command {
-	o := scoreOptions{metrics: []string{metricRouge, metricFragments}}
+	o := scoreOptions{metrics: []string{report.Rouge, metricFragments}}
 	command := &cobra.Command{
 		Use:   "score FILE",
 		Short: "Score any system's summaries",
@@ -42,11 +43,9 @@ reins score outputs.jsonl --metrics rouge,bertscore --json`,
 		Run:  a.action(func(command *cobra.Command, args []string) error { return a.score(command.Context(), args[0], o) }),
 	}
 	flags := command.Flags()
-	flags.Var(someOf(&o.metrics, metricRouge, metricFragments, metricBERTScore), "metrics", "Any of rouge, fragments and bertscore")
+	flags.Var(someOf(&o.metrics, report.Rouge, metricFragments, report.BERTScore, report.MoverScore), "metrics", "Any of rouge, fragments, bertscore and moverscore")
 	flags.BoolVar(&o.tokenized, "tokenized", false, "Take whitespace-separated tokens as they are in finding fragments")
-	flags.Var(atLeast(1, &o.rouge.Bytes), "bytes", "Cut candidates and references to N bytes for ROUGE")
-	flags.BoolVar(&o.rouge.Unicode, "unicode", false, unicodeHelp)
-	flags.StringVar(&o.encoder, "encoder", "", encoderHelp)
+	addScorerFlags(flags, &o.rouge, &o.encoder, &o.moverEncoder)
 	return command
 }
 
@@ -59,16 +58,14 @@ func (a *app) score(ctx context.Context, path string, o scoreOptions) error {
 	for i, pair := range pairs {
 		rows[i].ID = pair.ID
 	}
-	if slices.Contains(o.metrics, metricRouge) {
+	if slices.Contains(o.metrics, report.Rouge) {
 		a.scoreRouge(pairs, rows, o.rouge)
 	}
 	if slices.Contains(o.metrics, metricFragments) {
 		scoreFragments(pairs, rows, o.tokenized)
 	}
-	if slices.Contains(o.metrics, metricBERTScore) {
-		if err := a.scoreBERT(ctx, pairs, rows, o.encoder); err != nil {
-			return err
-		}
+	if err := a.scoreWithEncoders(ctx, pairs, rows, o); err != nil {
+		return err
 	}
 	a.warnOfGaps(pairs, rows)
 	if !a.json {
@@ -88,8 +85,7 @@ func (a *app) scoreRouge(pairs []corpus.Pair, rows []scoreRow, options metrics.R
 			continue
 		}
 		rouge := metrics.Rouge(pair.Candidate, pair.References, options)
-		rows[i].Rouge1, rows[i].Rouge2 = new(100*rouge.Rouge1.F1), new(100*rouge.Rouge2.F1)
-		rows[i].RougeL, rows[i].RougeLsum = new(100*rouge.RougeL.F1), new(100*rouge.RougeLsum.F1)
+		rows[i].SetRouge(rouge)
 		scored++
 		if rouge.Dropped {
 			dropped++
@@ -115,7 +111,7 @@ func scoreFragments(pairs []corpus.Pair, rows []scoreRow, tokenized bool) {
 	}
 }
 
-func (a *app) scoreBERT(ctx context.Context, pairs []corpus.Pair, rows []scoreRow, encoder string) error {
+func (a *app) scoreWithEncoders(ctx context.Context, pairs []corpus.Pair, rows []scoreRow, o scoreOptions) error {
 	var places []int
 	var candidates []string
 	var references [][]string
@@ -127,18 +123,34 @@ func (a *app) scoreBERT(ctx context.Context, pairs []corpus.Pair, rows []scoreRo
 	if len(places) == 0 {
 		return nil
 	}
-	scores, err := a.engine.BestBERTScore(ctx, encoder, candidates, references, a.progress)
-	if err != nil {
-		return err
+	if slices.Contains(o.metrics, report.BERTScore) {
+		scores, err := a.engine.BestBERTScore(ctx, o.encoder, candidates, references, a.progress)
+		if err != nil {
+			return err
+		}
+		for i, place := range places {
+			rows[place].BERTScore = new(100 * scores.F1[i])
+		}
+		a.sayHowEncoded("BERTScore", scores.Signature, scores.Cut)
 	}
-	for i, place := range places {
-		rows[place].BERTScore = new(100 * scores.F1[i])
-	}
-	a.sayf("%s", scores.Signature)
-	if scores.Cut > 0 {
-		a.sayf("warning: BERTScore cut %s to its encoder's length", count(scores.Cut, "text"))
+	if slices.Contains(o.metrics, report.MoverScore) {
+		scores, err := a.engine.MoverScore(ctx, o.moverEncoder, candidates, references, a.progress)
+		if err != nil {
+			return err
+		}
+		for i, place := range places {
+			rows[place].MoverScore = new(100 * scores.Values[i])
+		}
+		a.sayHowEncoded("MoverScore", scores.Signature, scores.Cut)
 	}
 	return nil
+}
+
+func (a *app) sayHowEncoded(metric, signature string, cut int) {
+	a.sayf("%s", signature)
+	if cut > 0 {
+		a.sayf("warning: %s cut %s to its encoder's length", metric, count(cut, "text"))
+	}
 }
 
 func (a *app) warnOfGaps(pairs []corpus.Pair, rows []scoreRow) {
@@ -147,7 +159,7 @@ func (a *app) warnOfGaps(pairs []corpus.Pair, rows []scoreRow) {
 		if metrics.WordCount(pair.Candidate) == 0 {
 			empty++
 		}
-		if rows[i] == (scoreRow{ID: pair.ID}) {
+		if !slices.ContainsFunc(scoreColumns, func(c scoreColumn) bool { return c.of(rows[i]) != nil }) {
 			unscored++
 		}
 	}
@@ -155,6 +167,6 @@ func (a *app) warnOfGaps(pairs []corpus.Pair, rows []scoreRow) {
 		a.sayf("warning: scored %s like any other", count(empty, "empty candidate"))
 	}
 	if unscored > 0 {
-		a.sayf("warning: no score for %s: rouge and bertscore need a reference, and fragments a document", count(unscored, "row"))
+		a.sayf("warning: no score for %s: fragments need a document, and the other metrics a reference", count(unscored, "row"))
 	}
 }

@@ -5,10 +5,12 @@ import (
 	"slices"
 )
 
-var scoreColumns = []struct {
+type scoreColumn struct {
 	heading string
 	of      func(scoreRow) *float64
-}{
+}
+
+var scoreColumns = []scoreColumn{
 	{"R-1", func(r scoreRow) *float64 { return r.Rouge1 }},
 	{"R-2", func(r scoreRow) *float64 { return r.Rouge2 }},
 	{"R-L", func(r scoreRow) *float64 { return r.RougeL }},
@@ -16,6 +18,7 @@ var scoreColumns = []struct {
 	{"COVERAGE", func(r scoreRow) *float64 { return r.Coverage }},
 	{"DENSITY", func(r scoreRow) *float64 { return r.Density }},
 	{"BERTSCORE", func(r scoreRow) *float64 { return r.BERTScore }},
+	{"MOVERSCORE", func(r scoreRow) *float64 { return r.MoverScore }},
 }
 
 // scoreTable has a column for each score that any row has, with its mean at the foot.

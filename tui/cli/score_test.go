@@ -56,3 +56,13 @@ func TestBERTScoreTakesTheClosestReference(t *testing.T) {
 		t.Errorf("got %v without a reference, and %v with another text", scores[1].BERTScore, *scores[2].BERTScore)
 	}
 }
+
+func TestScoreGivesMoverScoreToRowsWithReferences(t *testing.T) {
+	u := newUser(t)
+	path := u.file("rows.jsonl", `{"candidate": "the mill", "references": ["the mill", "the mill"]}
+{"candidate": "the mill", "document": "no reference here"}`)
+	r := u.run("score", path, "--json", "--metrics", "moverscore", "--mover-encoder", modeltest.DistilBERT(t))
+	near(t, "against itself", rows[scoreRow](t, r.stdout)[0].MoverScore, 100)
+	wantFields(t, rows[object](t, r.stdout)[1], false, "moverscore", "rouge1")
+	contains(t, r.stderr, "moverscore|unigram", "no score for 1 row")
+}

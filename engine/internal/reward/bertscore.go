@@ -5,18 +5,15 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 
 	"reins/metrics"
 	"reins/models"
 	"reins/models/tensor"
 )
 
-const (
-	// bertBaseBaseline is the mean F1 of unrelated texts at layer 9, as bert-score publishes it.
-	bertBaseBaseline = 0.35219112
-	// tokensAtOnce bounds the memory of one pass.
-	tokensAtOnce = 2048
-)
+// bertBaseBaseline is the mean F1 of unrelated texts at layer 9, as bert-score publishes it.
+const bertBaseBaseline = 0.35219112
 
 // BERTScore is the measure of Zhang et al. 2020, without idf weights. Free releases it.
 type BERTScore struct {
@@ -51,60 +48,24 @@ func (b *BERTScore) Signature() string {
 // F1 scores each candidate against its reference, encoding each distinct text
 // once. It also counts the texts cut to the encoder's positions.
 func (b *BERTScore) F1(s *tensor.Scope, candidates, references []string) (scores []float64, cut int) {
-	vectors := map[string][][]float32{}
-	var waiting []string
-	var tokens [][]int
-	count := 0
-	flush := func() {
-		for i, states := range b.embed(s, tokens) {
-			vectors[waiting[i]] = states
-		}
-		waiting, tokens, count = nil, nil, 0
-	}
-	for i := range candidates {
-		for _, text := range []string{candidates[i], references[i]} {
-			ids, wasCut := b.Tokens(text)
-			if wasCut {
-				cut++
-			}
-			if _, seen := vectors[text]; seen {
-				continue
-			}
-			vectors[text] = nil
-			waiting, tokens = append(waiting, text), append(tokens, ids)
-			if count += len(ids); count >= tokensAtOnce {
-				flush()
-			}
-		}
-	}
-	flush()
+	texts := encode(s, b.Encoder, slices.Concat(candidates, references))
 	scores = make([]float64, len(candidates))
 	for i := range scores {
-		scores[i] = metrics.Rescale(metrics.BERTScore(vectors[candidates[i]], vectors[references[i]]).F1, b.baseline)
+		pair := Comparison{Candidate: candidates[i], References: references[i : i+1]}
+		scores[i], cut = b.closest(texts, pair), cut+texts.cuts(pair)
 	}
 	return scores, cut
 }
 
-// embed returns a unit vector for each token of each text.
-func (b *BERTScore) embed(s *tensor.Scope, texts [][]int) [][][]float32 {
-	if len(texts) == 0 {
-		return nil
+// Compare gives each candidate its F1 against the closest of its references, as the bert-score package does.
+func (b *BERTScore) Compare(s *tensor.Scope, comparisons []Comparison) []Similarity {
+	return compare(s, b.Encoder, comparisons, b.closest)
+}
+
+func (b *BERTScore) closest(texts encodings, c Comparison) float64 {
+	best := math.Inf(-1)
+	for _, reference := range c.References {
+		best = max(best, metrics.BERTScore(texts[c.Candidate].vectors, texts[reference].vectors).F1)
 	}
-	var values []float32
-	var width int
-	s.Gradients(false, func(s *tensor.Scope) {
-		states := b.Forward(s, texts)
-		width = states.Size(1)
-		values = s.Floats(s.Mul(states, s.Rsqrt(s.Shift(s.Sum(s.Mul(states, states)), math.SmallestNonzeroFloat32))))
-	})
-	if s.Err() != nil {
-		return nil
-	}
-	vectors := make([][][]float32, len(texts))
-	for i, tokens := range texts {
-		for range tokens {
-			vectors[i], values = append(vectors[i], values[:width]), values[width:]
-		}
-	}
-	return vectors
+	return metrics.Rescale(best, b.baseline)
 }

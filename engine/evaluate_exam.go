@@ -1,0 +1,151 @@
+package engine
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"reins/engine/control"
+	"reins/engine/corpus"
+	"reins/engine/report"
+)
+
+// exam is an Evaluation under way. Its Controls are those in play, and all its
+// systems are measured on the same tasks.
+type exam struct {
+	Evaluation
+	constraints []control.Constraint
+	systems     []*examinee
+
+	corpusName, corpusHash string
+	tokenized              bool
+	documents              []corpus.Document
+	// known has the ids of the whole split, even those left out of documents.
+	known map[string]bool
+
+	// tasks are in the order of their documents.
+	tasks           []examTask
+	taggerSignature string
+	warnings        []string
+}
+
+func (e *Engine) newExam(evaluation Evaluation) (*exam, error) {
+	x := &exam{Evaluation: evaluation, constraints: e.constraints()}
+	x.Split = cmp.Or(x.Split, "test")
+	if x.Progress == nil {
+		x.Progress = func(control.Progress) {}
+	}
+	err := cmp.Or(
+		checkChoices("requests", []string{cmp.Or(x.Requests, report.Reference)}, report.Requests()),
+		checkChoices("metric", x.Metrics, report.Metrics()),
+		checkChoices("control", x.Controls, control.Controls()),
+	)
+	if err != nil {
+		return nil, err
+	}
+	if x.systems, err = e.findExaminees(evaluation); err != nil {
+		return nil, err
+	}
+	if err := x.chooseControls(); err != nil {
+		return nil, err
+	}
+	return x, x.readDocuments()
+}
+
+func checkChoices(kind string, given, choices []string) error {
+	for _, choice := range given {
+		if !slices.Contains(choices, choice) {
+			return invalid("there is no %s %q: choose from %s", kind, choice, strings.Join(choices, ", "))
+		}
+	}
+	return nil
+}
+
+// chooseControls settles Requests and Controls, and refuses what the first system cannot be asked.
+func (x *exam) chooseControls() error {
+	first, named := x.systems[0], x.Controls
+	if x.Requests == "" && first.file != "" && first.rows[0].Position > 0 {
+		x.Requests = report.Positions
+	}
+	x.Requests = cmp.Or(x.Requests, report.Reference)
+	x.Controls = slices.DeleteFunc(control.Controls(), func(name string) bool {
+		switch {
+		case x.Requests == report.Positions:
+			return name != control.Entity
+		case len(named) > 0:
+			return !slices.Contains(named, name)
+		case x.Requests == report.All && name == control.Entity:
+			return true
+		}
+		return !slices.ContainsFunc(x.systems, func(system *examinee) bool { return x.takes(system.Model, name) })
+	})
+	for _, name := range named {
+		if !x.plays(name) {
+			return invalid("a test of positions asks only for entities, not for %s", name)
+		}
+		if name != control.Entity && first.file == "" && !x.takes(first.Model, name) {
+			return first.Accepts(binRequests(first.Model, name, control.Request{})[0], x.Decoding)
+		}
+	}
+	if x.Requests != report.All || first.file != "" || x.asks(first.Model, control.Length) || x.asks(first.Model, control.Abstractiveness) {
+		return nil
+	}
+	if len(named) > 0 {
+		return invalid("entities have no bins to ask for: name length or abstractiveness too, or ask for positions")
+	}
+	return first.Accepts(control.Request{Length: 1}, x.Decoding)
+}
+
+func (x *exam) plays(name string) bool { return slices.Contains(x.Controls, name) }
+
+// takes reports whether a model has a way to obey a control.
+func (x *exam) takes(model control.Model, name string) bool {
+	return slices.Contains(model.Controls, name) || name == control.Length && x.Decoding.Strict
+}
+
+func (x *exam) asks(model control.Model, name string) bool {
+	return x.plays(name) && x.takes(model, name)
+}
+
+func (x *exam) readDocuments() error {
+	source, err := corpus.Open(x.Corpus)
+	if err != nil {
+		return err
+	}
+	split := x.Split
+	if split == "all" {
+		split = ""
+	}
+	documents, err := source.Read(split)
+	if err != nil {
+		return err
+	}
+	if split != "" && source.Splits() == nil {
+		x.warnf(`%s has no splits of its own, so only its %s part is used; the split "all" takes every document`, source.Name, split)
+	}
+	x.known = map[string]bool{}
+	for _, document := range documents {
+		x.known[document.ID] = true
+	}
+
+	read := len(documents)
+	documents = slices.DeleteFunc(documents, func(d corpus.Document) bool { return len(d.Summaries) == 0 })
+	if len(documents) == 0 {
+		return fmt.Errorf("%s has no reference summaries to evaluate against", source.Name)
+	}
+	if len(documents) < read {
+		x.warnf("left out %d of %d documents for having no reference", read-len(documents), read)
+	}
+	x.corpusName, x.tokenized = source.Name, corpus.Tokenized(documents)
+	if x.Limit > 0 {
+		documents = documents[:min(x.Limit, len(documents))]
+	}
+	x.documents = documents
+	x.corpusHash, err = source.Hash()
+	return err
+}
+
+func (x *exam) warnf(format string, args ...any) {
+	x.warnings = append(x.warnings, fmt.Sprintf(format, args...))
+}
