@@ -33,12 +33,13 @@ func suitPointer(s *sessions.Settings) {
 	all := []string{train.TrainAll}
 	s.Corpus.SourceTokens, s.Decoding.MaxTokens = 400, 120
 	if s.Recipe == recipePaper {
-		s.Pointer = sessions.Pointer{Vocabulary: 50_000, Embedding: 128, Hidden: 300}
+		s.Pointer = sessions.Pointer{Vocabulary: 50_000, Embedding: 128, Hidden: 300, Attention: 300}
 		s.ML.Phase = sessions.Phase{Batch: 64, MicroBatch: 8, Rate: 1e-3, Clip: 2, Dropout: 0.1, Train: all}
 		s.CMDP.Phase = sessions.Phase{Batch: 64, MicroBatch: 8, Rate: 5e-5, Clip: 2, Dropout: 0.1, Train: all}
 		return
 	}
-	s.Pointer = sessions.Pointer{Vocabulary: 6000, Embedding: 128, Hidden: 256}
+	// At the decoder's own width, attention is most of an update.
+	s.Pointer = sessions.Pointer{Vocabulary: 6000, Embedding: 128, Hidden: 256, Attention: 64}
 	s.Corpus.TargetTokens, s.Length.Signal = 120, string(decode.Countdown)
 	s.ML.Phase = sessions.Phase{Batch: 16, MicroBatch: 16, Rate: 2e-3, Decay: true, Clip: 2, Dropout: 0.1, Train: all}
 	s.CMDP.Phase = sessions.Phase{Batch: 8, MicroBatch: 8, Rate: 2e-4, Decay: true, Clip: 2, Train: all}
@@ -48,14 +49,6 @@ func suitPointer(s *sessions.Settings) {
 		s.ML.Variants = 0
 	}
 	s.Validation.Documents = 100
-}
-
-// attentionWidth is narrower in the quick recipe, since at the decoder's own width it is most of an update.
-func attentionWidth(s sessions.Settings) int {
-	if s.Recipe == recipePaper {
-		return s.Pointer.Hidden
-	}
-	return max(s.Pointer.Hidden/4, 1)
 }
 
 func (c *checker) pointer(s sessions.Settings) {
@@ -68,6 +61,7 @@ func (c *checker) pointer(s sessions.Settings) {
 	sizes := s.Pointer
 	c.atLeast("pointer.vocabulary", float64(sizes.Vocabulary), 1)
 	c.that(sizes.Embedding >= 1 && sizes.Embedding <= widestPointer, "pointer.embedding must be from 1 to %d, not %d", widestPointer, sizes.Embedding)
+	c.that(sizes.Attention >= 1 && sizes.Attention <= widestPointer, "pointer.attention must be from 1 to %d, not %d", widestPointer, sizes.Attention)
 	c.that(sizes.Hidden >= 2 && sizes.Hidden <= widestPointer && sizes.Hidden%2 == 0,
 		"pointer.hidden must be an even number from 2 to %d, not %d", widestPointer, sizes.Hidden)
 }
@@ -75,7 +69,7 @@ func (c *checker) pointer(s sessions.Settings) {
 // newPointer takes its vocabulary from the checkpoint, or before there is one, from the examples.
 func (r resolved) newPointer(s *tensor.Scope, additions policy.Additions) (*models.Policy, error) {
 	sizes := r.settings.Pointer
-	config := models.PointerConfig{Split: rawPieces, Embedding: sizes.Embedding, Hidden: sizes.Hidden, Attention: attentionWidth(r.settings)}
+	config := models.PointerConfig{Split: rawPieces, Embedding: sizes.Embedding, Hidden: sizes.Hidden, Attention: sizes.Attention}
 	if r.settings.Corpus.Tokenized {
 		config.Split = tokenizedPieces
 	}

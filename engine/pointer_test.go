@@ -28,7 +28,7 @@ func tinyPointer(t *testing.T, e *Engine, recipe string, controls ...string) ses
 	check(t, err)
 	settings.Name, settings.Minutes, settings.Reward.Metric = "run", 0, rewardRouge
 	settings.Corpus.Paths, settings.Decoding.MaxTokens = []string{tinyCorpus(t)}, 10
-	settings.Pointer = sessions.Pointer{Vocabulary: 8, Embedding: 8, Hidden: 16}
+	settings.Pointer = sessions.Pointer{Vocabulary: 8, Embedding: 8, Hidden: 16, Attention: 4}
 	settings.Validation = sessions.Validation{Checks: 2, Documents: 2}
 	for _, phase := range []*sessions.Phase{&settings.ML.Phase, &settings.CMDP.Phase} {
 		phase.Steps, phase.Batch, phase.MicroBatch = 4, 3, 2

@@ -81,6 +81,8 @@ type Pointer struct {
 	Embedding  int `toml:"embedding" json:"embedding"`
 	// Hidden is the decoder's width. Each direction of the encoder has half of it.
 	Hidden int `toml:"hidden" json:"hidden"`
+	// Attention is the width in which both attentions compare states.
+	Attention int `toml:"attention" json:"attention"`
 }
 
 // Reward says what CMDP training maximises.
