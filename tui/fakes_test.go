@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"reins/engine/control"
+	"reins/engine/report"
 	"reins/sessions"
 )
 
@@ -50,8 +51,9 @@ func writeStories(t testing.TB, path string, rows ...story) {
 
 // fakeEngine summarizes by copying the start of the document, and always overshoots bin 7.
 type fakeEngine struct {
-	store sessions.Store
-	jobs  []control.Job
+	store       sessions.Store
+	jobs        []control.Job
+	evaluations []report.Evaluation
 	// downloading and halfway, unless nil, hold a job at that point until they are closed.
 	downloading, halfway chan struct{}
 	cancelled            int

@@ -12,6 +12,8 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
 
+	"reins/engine/control"
+	"reins/engine/report"
 	"reins/sessions"
 )
 
@@ -21,6 +23,9 @@ var tour = map[string]string{
 	"compare": "2 pgdown", "ten bins": "2 a left", "widened": "2 enter", "source": "2 tab pgdown", "picker": "2 m", "bins": "2 b x enter",
 	"no control": "2 m t5 enter", "curves": "3", "likelihood": "3 p", "samples": "3 tab pgdown", "log": "3 tab tab pgdown",
 	"form": "3 n down 北京", "runs": "4", "remove": "4 down d", "never started": "4 down enter",
+	"nine curves": "4 down down enter up", "nine likelihood": "4 down down enter p", "nine listed": "4 down down", "controls": "3 n down down down down down space",
+	"evaluations": "5", "evaluation form": "5 n down left down 北京", "evaluating": "5 n enter", "figures": "5 enter a pgdown",
+	"matrices": "5 enter tab pgdown", "outputs": "5 enter tab tab end pgdown", "notes": "5 enter tab tab tab pgdown",
 }
 
 // visitAll calls check in every state, with text in every place that shows any from outside.
@@ -30,17 +35,35 @@ func visitAll(t *testing.T, text string, check func(d *driver)) {
 			scenario(t, func(d *driver) {
 				d.config.CorpusPath = filepath.Join(t.TempDir(), strings.ReplaceAll(text, "/", "")+".jsonl")
 				writeStories(d, d.config.CorpusPath, story{text, text, strings.Repeat(text+" ", 80), text}, stories[0])
+				d.trained("北京-3", 60, control.Controls()...).end(sessions.StateStopped)
 				must(d, os.WriteFile(d.createRun("北京-2").LogPath(), []byte(text), 0o666))
 				trainer := d.trained("北京-1", 100)
-				must(d, trainer.AppendSamples([]sessions.Sample{{Step: 100, DocumentID: text, Summary: strings.Repeat(text, 9)}}))
+				must(d, trainer.AppendSamples([]sessions.Sample{{Step: 100, DocumentID: text, AskedEntities: []string{text}, Summary: strings.Repeat(text, 9)}}))
 				must(d, trainer.Append(sessions.Event{Kind: sessions.KindNote, Step: 100, Message: text}))
 				must(d, trainer.SetStatus(sessions.Status{State: sessions.StateTraining, Step: 100, Activity: text, Error: text}))
+				if strings.HasPrefix(keys, "5") {
+					d.keepEvaluationOf(text)
+					d.engine.halfway = make(chan struct{})
+				}
 				d.open(80, 24)
 				d.press(keys)
 				check(d)
 			})
 		})
 	}
+}
+
+// keepEvaluationOf keeps an evaluation whose every name and summary is the text.
+func (d *driver) keepEvaluationOf(text string) {
+	r := fakeReport(text, report.All, strings.Repeat(text+" ", 9), 0)
+	r.Against = []report.Report{fakeRival(r, text, text, 1), fakeRival(r, text, "", 2)}
+	r.Corpus, r.Split, r.Requests, r.Warnings, r.Signatures.Data = text, text, text, []string{text}, text
+	for i := range r.Outputs {
+		output, texts := &r.Outputs[i], []string{text}
+		output.ID, output.References, output.Request.Entities, output.Unsupported, output.Costs[text] = text, texts, texts, texts, 1
+	}
+	_, err := report.Keep(d.config.Store, r)
+	must(d, err)
 }
 
 func TestEveryScreenFitsEverySize(t *testing.T) {

@@ -50,7 +50,7 @@ func TestOneModeHasTheKeysAtATime(t *testing.T) {
 }
 
 func TestAFieldTakesQAndDigits(t *testing.T) {
-	for _, opening := range []string{"/", "o", "p", "2 m", "2 b", "2 w", "3 down"} {
+	for _, opening := range []string{"/", "o", "p", "2 m", "2 b", "2 w", "3 down", "5 up up up"} {
 		scenario(t, func(d *driver) {
 			d.open(80, 24)
 			d.press(opening + " q4?")

@@ -1,6 +1,6 @@
 // Package tui is the workbench: documents, summaries side by side, live
-// training and past runs, in a terminal. It reaches the models only through
-// Engine, so it needs no cgo. It is not part of the offered API.
+// training, past runs and evaluations, in a terminal. It reaches the models only
+// through Engine, so it needs no cgo. It is not part of the offered API.
 package tui
 
 import (
@@ -12,6 +12,7 @@ import (
 
 	"reins/sessions"
 	"reins/tui/internal/compare"
+	"reins/tui/internal/evaluate"
 	"reins/tui/internal/train/form"
 )
 
@@ -20,6 +21,7 @@ type Engine interface {
 	Device() string
 	compare.Summarizer
 	form.Creator
+	evaluate.Evaluator
 }
 
 // Config is what a workbench works on.

@@ -38,10 +38,12 @@ func newWorkbench(ctx context.Context, config Config) *workbench {
 	d := desk.New(config.Store, config.Launch)
 	library, read := documents.New(d, config.CorpusPath)
 	return &workbench{
-		desk:    d,
-		screens: []desk.Screen{library, compare.New(ctx, d, config.Engine), train.New(d, config.Engine), runs.New(d), evaluate.New()},
-		window:  draw.Area{Theme: draw.NewTheme(true)},
-		start:   tea.Batch(read, d.Scan(), func() tea.Msg { return deviceFound(config.Engine.Device()) }),
+		desk: d,
+		screens: []desk.Screen{
+			library, compare.New(ctx, d, config.Engine), train.New(d, config.Engine), runs.New(d), evaluate.New(ctx, d, config.Engine),
+		},
+		window: draw.Area{Theme: draw.NewTheme(true)},
+		start:  tea.Batch(read, d.Scan(), func() tea.Msg { return deviceFound(config.Engine.Device()) }),
 	}
 }
 

@@ -46,6 +46,19 @@ func TestARunFromTrainingToRemoval(t *testing.T) {
 	equal(t, "runs left", u.run("runs", "list", "--json").stdout, "")
 }
 
+func TestAPointerLearnsTwoControlsFromTwoCorpora(t *testing.T) {
+	u := newUser(t)
+	config := u.file("pointer.toml", tinyConfig+"pointer = { vocabulary = 40, embedding = 8, hidden = 8 }")
+	trained := u.run("train", "--name", "demo", "--model", "pointer", "--control", "length,abstractiveness", "--corpus", u.corpus(), "--corpus", u.corpus(),
+		"--config", config, "--constraint", "unsupported=0.2", "--without", "conjunction", "--ml-steps", "1", "--cmdp-steps", "1")
+	contains(t, trained.stderr, "controls length,abstractiveness", "abstractiveness ≤", "unsupported ≤ 0.2", "demo finished at step 2")
+	details := rows[runDetails](t, u.run("runs", "show", "demo", "--json").stdout)[0]
+	equal(t, "corpora", len(details.Settings.Corpus.Paths), 2)
+	if _, measured := details.Validation.Costs[control.Conjunction]; measured {
+		t.Errorf("a constraint that was left out was measured: %v", details.Validation.Costs)
+	}
+}
+
 func TestAProgramsOwnConstraintIsTrained(t *testing.T) {
 	u := newUser(t)
 	u.constraints = []control.Constraint{{Name: "never", Cost: func(control.Episode) control.Cost { return control.Cost{Value: 1} }}}

@@ -50,7 +50,7 @@ func launcher(t *testing.T, home string) func(run string) error {
 	}
 }
 
-func TestTrainLeaveAttachStopAndCompare(t *testing.T) {
+func TestTrainLeaveAttachStopCompareAndEvaluate(t *testing.T) {
 	home, model := t.TempDir(), modeltest.T5(t)
 	e := newEngine(t, home)
 	config := tui.Config{Engine: endless{e}, Store: e.Store(), Launch: launcher(t, home)}
@@ -61,7 +61,7 @@ func TestTrainLeaveAttachStopAndCompare(t *testing.T) {
 	first.await("run-1", "built-in sample", "counted in steps")
 	first.press(up, up, up, right)
 	first.await("‹rouge›")
-	first.press(up, up, up, up, up, up, left, down)
+	first.press(up, up, up, up, up, up, up, up, up, left, down)
 	first.await("‹other›")
 	first.paste(model)
 	first.press(enter)
@@ -80,7 +80,29 @@ func TestTrainLeaveAttachStopAndCompare(t *testing.T) {
 	second.await("[2 Compare]", "run-1@", "bin 1 ", "bin 4 ", "bin 7 ", "bin 10 ")
 	// A model with random weights may meet a bin or not, but each column gets its verdict.
 	second.awaitMatch(`bins 1[✓✗] 4[✓✗] 7[✓✗] 10[✓✗]`)
+
+	second.press("4", "e")
+	second.await("[5 Evaluate]", "‹run-1›")
+	second.press(down, down, right, down, down, down, down, clearField, "2", down, right, down, right, " ")
+	second.await("‹run-1@ml›", "‹all›", "‹[ ] bertscore›")
+	second.press(enter)
+	second.await("‹figures›", "2 documents", "95% interval", "run-1@2")
+	second.awaitMatch(`ROUGE-1 +\d+\.\d\d +\d+\.\d\d to \d+\.\d\d +\d+\.\d\d +<?\d\.\d{3}`)
+	second.press(tab)
+	second.awaitMatch(`(?s)length · asked.*10 ≥\d+ .*\[\d\]`)
 	if farewell := second.quit(); farewell != "" {
 		t.Fatalf("farewell with nothing training: %q", farewell)
 	}
+
+	third := open(t, config)
+	third.await("sample")
+	third.press("5")
+	third.await("1 kept evaluation")
+	third.press(enter)
+	third.await("‹figures›")
+	third.press(tab, tab)
+	third.await("worst first by ROUGE-1", "1/20")
+	third.press(tab)
+	third.await("20 outputs", "signatures")
+	third.quit()
 }

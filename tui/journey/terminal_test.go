@@ -20,11 +20,13 @@ const patience = time.Minute
 
 // What a terminal sends for these keys.
 const (
-	enter = "\r"
-	up    = "\x1b[A"
-	down  = "\x1b[B"
-	left  = "\x1b[D"
-	right = "\x1b[C"
+	enter      = "\r"
+	tab        = "\t"
+	clearField = "\x15"
+	up         = "\x1b[A"
+	down       = "\x1b[B"
+	left       = "\x1b[D"
+	right      = "\x1b[C"
 )
 
 // terminal is an 80×24 emulator with a workbench running in it.

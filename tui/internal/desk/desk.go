@@ -84,7 +84,8 @@ func (d *Desk) Show(tab Tab) tea.Cmd {
 	return Send(Shown{})
 }
 
-// Opened says that the reader turned to a run: Train follows it, and Compare prefers it.
+// Opened says that the reader turned to a run: Train follows it, Compare
+// prefers it, and Evaluate, if that is where it was opened, offers to score it.
 type Opened struct {
 	Run string
 	In  Tab

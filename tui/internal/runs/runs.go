@@ -1,4 +1,4 @@
-// Package runs is the screen that lists every run, to open, compare or remove.
+// Package runs is the screen that lists every run, to open, compare, evaluate or remove.
 package runs
 
 import (
@@ -65,6 +65,7 @@ func (s *Screen) Keys() []keys.Table {
 		{Title: "Runs", Active: s.doomed == "", Bindings: []keys.Binding{
 			{Keys: "enter", Brief: "open", Help: "Open the run in Train, attaching if it is live", Off: none || run.Err != nil, Do: open(desk.Train)},
 			{Keys: "c", Brief: "compare", Help: "Summarize with the run in Compare", Off: len(run.Checkpoints) == 0, Do: open(desk.Compare)},
+			{Keys: "e", Brief: "evaluate", Help: "Set up an evaluation of the run", Off: len(run.Checkpoints) == 0 || run.Err != nil, Do: open(desk.Evaluate)},
 			{Keys: "n", Brief: "new run", Help: "Set up a new run",
 				Do: keys.Start(func() tea.Cmd { return tea.Batch(desk.Send(desk.NewRun{}), s.desk.Show(desk.Train)) })},
 			{Keys: "d", Brief: "remove", Help: "Remove the run, after asking", Off: none, Do: keys.Start(func() tea.Cmd { return s.ask(run) })},

@@ -1,0 +1,138 @@
+package evaluate
+
+import (
+	"slices"
+	"strconv"
+
+	tea "charm.land/bubbletea/v2"
+
+	"reins/engine/report"
+	"reins/tui/internal/desk"
+	"reins/tui/internal/sheet"
+)
+
+// usualLimit keeps a first evaluation to a few minutes on a laptop.
+const usualLimit = "100"
+
+// form is the fields of an evaluation. Every one has a default, so that enter starts it.
+type form struct {
+	desk  *desk.Desk
+	sheet sheet.Sheet
+
+	model system
+	// rivals end with one that is none, to choose one more in.
+	rivals                                  []system
+	corpus, split, limit, requests, metrics *sheet.Field
+}
+
+func newForm(d *desk.Desk) *form {
+	f := &form{
+		desk: d, model: newSystem("model"), rivals: []system{newSystem("against")},
+		corpus: sheet.Path("corpus", "built-in sample", "A file or a folder of splits, with references. A run starts with the first that it learned from."),
+		split: sheet.Choice("split",
+			option("test", "Documents that no run has trained on or been chosen by."),
+			option("valid", "The documents by which a run chooses its checkpoint."),
+			option("train", "The documents that a run learns from, which flatter it."),
+			option("all", "Every document of the corpus.")),
+		limit: sheet.Text("limit", "every document", "Take only so many of the first documents."),
+		requests: sheet.Choice("requests",
+			option(report.Reference, "Ask for what each document's reference is: its length, its names, its abstractiveness."),
+			option(report.All, "Ask for every length bin and every abstractiveness bin of each document."),
+			option(report.Positions, "Ask for the names in sentences 1–2, 3–4, 5–6 and 7–8 of each document.")),
+		metrics: sheet.Ticks("metrics", report.DefaultMetrics(),
+			option(report.Rouge, "ROUGE-1, 2, L and Lsum: words in common with the reference."),
+			option(report.BERTScore, "Likeness to the reference by BERT, which is downloaded on first use."),
+			option(report.MoverScore, "The distance to the reference by an encoder that is downloaded on first use."),
+			option(report.QA, "Whether questions about the names can be answered from the summary. Only with entities.")),
+	}
+	f.limit.Set(usualLimit)
+	f.sheet = sheet.Sheet{Fields: f.fields, Changed: func() tea.Cmd { f.refresh(); return nil }, Button: "Start evaluating"}
+	f.refresh()
+	return f
+}
+
+func option(name, about string) sheet.Option { return sheet.Option{Name: name, About: about} }
+
+func (f *form) fields() []*sheet.Field {
+	fields := f.model.fields()
+	for _, rival := range f.rivals {
+		fields = append(fields, rival.fields()...)
+	}
+	return append(fields, f.corpus, f.split, f.limit, f.requests, f.metrics)
+}
+
+// choose turns the form to a run, on the corpus that it learned from and with no rivals.
+func (f *form) choose(run string) {
+	f.rivals, f.corpus.Edited = []system{newSystem("against")}, false
+	f.sheet.Focus, f.sheet.Problem = nil, ""
+	f.model.Edited = f.model.Set(run)
+}
+
+// refresh offers the models that there are now, and brings the fields that were left alone up to date.
+func (f *form) refresh() {
+	models := modelOptions(f.desk.Runs)
+	f.model.offer(append(slices.Clip(models),
+		option(otherModel, "A checkpoint as NAME@STEP, a hub name or a folder."),
+		option(outputsFile, "Score any system's outputs from a JSON Lines file.")))
+
+	rivals := slices.Concat(
+		[]sheet.Option{option(noRival, "A rival is measured on the same documents, and each difference is tested.")},
+		rivalOptions(models, f.model.Value()),
+		[]sheet.Option{option(otherModel, "A checkpoint as NAME@STEP, a hub name, a folder, or a file of outputs.")})
+	for _, rival := range f.rivals {
+		rival.offer(rivals)
+	}
+	last := len(f.rivals) - 1
+	for ; last > 0 && f.rivals[last].Value() == noRival && f.rivals[last-1].Value() == noRival && f.sheet.Focus != f.rivals[last].Field; last-- {
+		f.rivals = f.rivals[:last]
+	}
+	if f.rivals[last].Value() != noRival {
+		f.rivals = append(f.rivals, newSystem("  and"))
+		f.rivals[last+1].offer(rivals)
+	}
+	if !f.corpus.Edited && f.sheet.Focus != f.corpus {
+		f.corpus.Set(f.usualCorpus())
+	}
+}
+
+// usualCorpus is the first that the model's run learned from, or else the one that is open.
+func (f *form) usualCorpus() string {
+	run, isRun := f.desk.Run(runOf(f.model.name()))
+	switch {
+	case !isRun:
+		return f.desk.CorpusPath
+	case len(run.Settings.Corpus.Paths) == 0:
+		return ""
+	}
+	return run.Settings.Corpus.Paths[0]
+}
+
+// evaluation returns what the fields ask for, or else goes to the first that is wrong.
+func (f *form) evaluation() (e report.Evaluation, ok bool) {
+	e = report.Evaluation{Model: f.model.name(), Corpus: f.corpus.Value(), Split: f.split.Value(), Metrics: f.metrics.Values()}
+	if f.model.Value() == outputsFile {
+		e.Model, e.From = "", f.model.name()
+	}
+	// Left unsaid, a file that was made by position is scored by position.
+	if f.requests.Value() != report.Reference {
+		e.Requests = f.requests.Value()
+	}
+	for _, system := range append([]system{f.model}, f.rivals...) {
+		switch name := system.name(); {
+		case name == "":
+			f.sheet.Refuse(system.which, "name the model or the file")
+			return e, false
+		case system != f.model && system.Value() != noRival && !slices.Contains(e.Against, name):
+			e.Against = append(e.Against, name)
+		}
+	}
+	if limit := f.limit.Value(); limit != "" {
+		var err error
+		if e.Limit, err = strconv.Atoi(limit); err != nil || e.Limit < 1 {
+			f.sheet.Refuse(f.limit, "the limit must be a whole number above 0, or empty for every document")
+			return e, false
+		}
+	}
+	f.sheet.Focus, f.sheet.Problem = nil, ""
+	return e, true
+}

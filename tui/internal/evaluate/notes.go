@@ -1,0 +1,68 @@
+package evaluate
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"reins/engine/report"
+	"reins/tui/internal/draw"
+	"reins/tui/internal/layout"
+)
+
+// warnings lists the first system's, and then those that only a rival has.
+func warnings(systems []report.Report) []string {
+	all := slices.Clone(systems[0].Warnings)
+	for _, rival := range systems[1:] {
+		for _, warning := range rival.Warnings {
+			if !slices.Contains(systems[0].Warnings, warning) {
+				all = append(all, rival.Model.Name+": "+warning)
+			}
+		}
+	}
+	return all
+}
+
+// notes has what a reader must know before trusting or quoting the figures.
+func notes(a draw.Area, systems []report.Report) []string {
+	var lines []string
+	section := func(heading, bullet string, texts ...string) {
+		if len(texts) > 0 {
+			lines = append(lines, "", a.Accent.Bold(true).Render(heading))
+		}
+		for _, text := range texts {
+			lines = append(lines, layout.Labelled(bullet, 2, draw.Wrap(text, a.Width-2))...)
+		}
+	}
+	dot := a.Faint.Render("·")
+	section("warnings", a.Warn.Render("!"), warnings(systems)...)
+	var described []string
+	for _, system := range systems {
+		described = append(described, describe(system))
+	}
+	section("systems", dot, described...)
+	section("signatures", dot, report.ListSignatures(systems...)...)
+	if folder := systems[0].Kept; folder != "" {
+		section("kept in", dot, folder)
+	}
+	return lines[1:]
+}
+
+func describe(r report.Report) string {
+	facts := []string{report.DescribeDecoding(r), draw.Count(r.Counts.Outputs, "output")}
+	for _, tally := range []struct {
+		count int
+		what  string
+	}{
+		{r.Counts.Empty, "empty"},
+		{r.Counts.Capped, "ended by the limit on tokens"},
+		{r.Counts.SourceCut, "written from the start of the document only"},
+		{r.Counts.BERTScoreCut, "cut for BERTScore"},
+		{r.Counts.MoverScoreCut, "cut for MoverScore"},
+	} {
+		if tally.count > 0 {
+			facts = append(facts, fmt.Sprintf("%d %s", tally.count, tally.what))
+		}
+	}
+	return r.Model.Name + ": " + strings.Join(facts, "; ")
+}

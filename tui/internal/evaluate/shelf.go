@@ -1,0 +1,132 @@
+package evaluate
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"reins/engine/report"
+	"reins/sessions"
+	"reins/tui/internal/draw"
+	"reins/tui/internal/keys"
+	"reins/tui/internal/layout"
+	"reins/tui/internal/plain"
+	"reins/tui/internal/widget"
+)
+
+// shelf is the list of kept evaluations, above the figures of the chosen one.
+type shelf struct {
+	store sessions.Store
+	kept  []report.Kept
+	// read is false until the store has been listed.
+	read bool
+	err  error
+
+	chosen int
+	rows   widget.List
+	// opening names the evaluation whose outputs are being read.
+	opening string
+}
+
+type (
+	listed struct {
+		kept []report.Kept
+		err  error
+	}
+	loaded struct {
+		name   string
+		report report.Report
+		err    error
+	}
+)
+
+func (s *shelf) list() tea.Msg {
+	kept, err := report.List(s.store)
+	return listed{kept, err}
+}
+
+func (s *shelf) take(msg listed) {
+	s.kept, s.err, s.read = msg.kept, msg.err, true
+	s.move(0)
+}
+
+func (s *shelf) empty() bool { return s.read && s.err == nil && len(s.kept) == 0 }
+
+func (s *shelf) move(rows int) { s.chosen = widget.Clamp(s.chosen+rows, len(s.kept)) }
+
+func (s *shelf) open() tea.Cmd {
+	name := s.kept[s.chosen].Name
+	s.opening = name
+	return func() tea.Msg {
+		found, err := report.Load(s.store, name)
+		return loaded{name, found, err}
+	}
+}
+
+func (s *shelf) keys(shown bool, setUp keys.Action) keys.Table {
+	none := len(s.kept) == 0
+	return keys.Table{Title: "Evaluate", Active: shown, Bindings: []keys.Binding{
+		{Keys: "enter", Brief: "open", Help: "Open the evaluation", Off: none || s.kept[s.chosen].Err != nil, Do: keys.Start(s.open)},
+		{Keys: "n", Brief: "new evaluation", Help: "Set up a new evaluation", Do: setUp},
+		{Keys: "up down k j", Label: "↑↓", Brief: "choose", Help: "Choose an evaluation", Off: none, Do: keys.Step(s.move)},
+		{Keys: "pgup pgdown", Help: "Move a page through the list", Off: none, Do: keys.Step(func(by int) { s.move(by * s.rows.Page()) })},
+	}}
+}
+
+func (s *shelf) view(a draw.Area) []string {
+	switch {
+	case !s.read:
+		return a.Message(a.Accent, "Looking for evaluations…")
+	case s.err != nil:
+		return a.Message(a.Bad, "✗ The evaluations could not be read", s.err.Error())
+	}
+	top, bottom := a.CutTop(min(len(s.kept)+3, a.Height/2))
+	return append(s.table(top), s.preview(bottom)...)
+}
+
+func (s *shelf) table(a draw.Area) []string {
+	inside := a.Inside()
+	from, to := s.rows.Window(s.chosen, len(s.kept), max(inside.Height-1, 0))
+	rows := [][]string{muted(a.Theme, "  model", "corpus", "requests", "documents", "ROUGE-1", "bin %", "appear %", "made", "against")}
+	for i, kept := range s.kept[from:to] {
+		r, name := kept.Report, func(text string) string { return a.Pointer(from+i == s.chosen, shortened(text, a.Width/5)) }
+		if kept.Err != nil {
+			rows = append(rows, []string{name(kept.Name), a.Bad.Render("✗ damaged")})
+			continue
+		}
+		var rivals []string
+		for _, rival := range r.Against {
+			rivals = append(rivals, shortened(rival.Model.Name, a.Width/5))
+		}
+		rows = append(rows, []string{
+			name(r.Model.Name), shortened(r.Corpus, a.Width/6), plain.Line(r.Requests), strconv.Itoa(r.Documents),
+			optional(r.Rouge1, 2), optional(r.BinPercent, 2), optional(r.AppearPercent, 2),
+			kept.Time.Format("2 Jan 15:04"), strings.Join(rivals, ", "),
+		})
+	}
+	lines, _ := layout.Table(inside.Width, 3, rows...)
+	return a.Pane(draw.Pane{
+		Title:  a.Muted.Render(draw.Count(len(s.kept), "kept evaluation")),
+		Corner: a.Muted.Render(fmt.Sprintf("%d/%d", s.chosen+1, len(s.kept))),
+	}, lines...)
+}
+
+func (s *shelf) preview(a draw.Area) []string {
+	kept, inside := s.kept[s.chosen], a.Inside()
+	pane := draw.Pane{Title: a.Strong.Render(plain.Line(kept.Name))}
+	switch {
+	case kept.Err != nil:
+		return a.Pane(pane, draw.Paragraph(a.Bad, "✗ "+kept.Err.Error(), inside.Width)...)
+	case kept.Name == s.opening:
+		return a.Pane(pane, inside.Message(a.Accent, "Reading its outputs…")...)
+	}
+	figures := slices.DeleteFunc(report.Figures(kept.Report.Systems()...), isDetail)
+	lines := figureTable(inside, figures, kept.Report, kept.Report.Against)
+	if len(lines) > inside.Height {
+		pane.Corner = a.Muted.Render("enter shows the rest")
+	}
+	return a.Pane(pane, lines...)
+}
