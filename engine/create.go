@@ -22,6 +22,9 @@ func (e *Engine) CreateRun(settings sessions.Settings) (*sessions.Run, error) {
 	if _, err := e.constraintsOf(settings); err != nil {
 		return nil, err
 	}
+	if err := checkJudged(settings); err != nil {
+		return nil, err
+	}
 	if _, err := e.device(); err != nil {
 		return nil, err
 	}
@@ -56,15 +59,24 @@ func (e *Engine) CreateRun(settings sessions.Settings) (*sessions.Run, error) {
 	return e.Store().Create(settings)
 }
 
+// checkJudged refuses a constraint on a control that the run lacks, which would never have anything to judge.
+func checkJudged(settings sessions.Settings) error {
+	judges := map[string]string{
+		control.Length: control.Length, control.Abstractiveness: control.Abstractiveness,
+		control.QA: control.Entity, control.Appear: control.Entity, control.EntityRepetition: control.Entity,
+	}
+	for _, constraint := range settings.Constraints {
+		if needed, ok := judges[constraint.Name]; ok && !slices.Contains(settings.Controls, needed) {
+			return invalid("the %s constraint judges what was asked for, so it needs %s control", constraint.Name, needed)
+		}
+	}
+	return nil
+}
+
 // entitySettings names the tagger and the answerer that a run needs, so that a resumed run keeps them.
 func (e *Engine) entitySettings(settings sessions.Settings) (entity sessions.Entity, err error) {
 	entity = settings.Entity
 	if !slices.Contains(settings.Controls, control.Entity) {
-		for _, name := range []string{control.QA, control.Appear, control.EntityRepetition} {
-			if constrains(settings, name) {
-				return entity, invalid("the %s constraint judges the entities asked for, so it needs entity control", name)
-			}
-		}
 		return entity, nil
 	}
 	if entity.Tagger, err = scorerModel("entity.tagger", cmp.Or(entity.Tagger, e.defaultTagger())); err != nil || !constrains(settings, control.QA) {

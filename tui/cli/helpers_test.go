@@ -43,6 +43,7 @@ func newUser(t *testing.T) *user {
 	t.Setenv("REINS_HOME", u.home)
 	t.Setenv("HF_HUB_CACHE", filepath.Join(u.home, "hub"))
 	t.Setenv("HF_HUB_OFFLINE", "1")
+	t.Setenv("XDG_CACHE_HOME", t.TempDir())
 	t.Setenv(beMain, "plain")
 	return u
 }

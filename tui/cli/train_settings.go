@@ -37,7 +37,7 @@ func newSettingsFlags() *settingsFlags {
 	f.StringSliceVar(&f.edit.Without, "without", nil, "Leave out one of the usual constraints")
 	f.StringVar(&s.Recipe, "recipe", "", "Where the defaults come from: quick or paper")
 	f.StringVar(&s.Length.Bins, "bins", "", "Length bins: fit (the corpus's deciles) or paper")
-	f.StringVar(&s.Length.Signal, "length-signal", "", "How the model is told the length: countdown or token")
+	f.StringVar(&s.Length.Signal, "length-signal", "", "How the model is told the length: cues, countdown or token")
 	f.Float64Var(&s.Minutes, "minutes", 0, "Time for both phases together")
 	f.Var(atLeast(0, &s.ML.Steps), "ml-steps", "Likelihood updates, in place of --minutes")
 	f.Var(atLeast(0, &s.CMDP.Steps), "cmdp-steps", "Constrained updates, in place of --minutes")

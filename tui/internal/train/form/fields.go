@@ -82,6 +82,7 @@ func tuningSettings() []setting {
 			option("fit", "Ten length bins, each holding a tenth of the corpus's references."),
 			option("paper", "The paper's ten bins for CNN/DailyMail, from ≤33 words to ≥73.")).onlyFor(control.Length),
 		choiceSetting("length signal", func(s *sessions.Settings) *string { return &s.Length.Signal },
+			option("cues", "The decoder is told the words left, and which sentences would fit them."),
 			option("countdown", "At every step the decoder is told how many words are left."),
 			option("token", "One token names the bin, as in the paper. It is much slower to learn.")).onlyFor(control.Length),
 		choiceSetting("multiplier rule", func(s *sessions.Settings) *string { return &s.Multipliers.Rule },
