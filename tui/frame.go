@@ -22,18 +22,22 @@ const (
 // namedTabsWidth fits the name of every tab, and the state of a live run.
 const namedTabsWidth = 66
 
+const headerHeight = 1
+
+func tooSmall(a draw.Area) bool { return a.Width < leastWidth || a.Height < leastHeight }
+
 func (w *workbench) View() tea.View {
 	view := tea.NewView(strings.Join(w.frame(w.window), "\n"))
-	view.AltScreen, view.WindowTitle = true, "reins"
+	view.AltScreen, view.WindowTitle, view.MouseMode = true, "reins", tea.MouseModeCellMotion
 	return view
 }
 
 func (w *workbench) frame(a draw.Area) []string {
-	if a.Width < leastWidth || a.Height < leastHeight {
+	if tooSmall(a) {
 		return a.Centre(draw.Paragraph(a.Muted, fmt.Sprintf("reins needs %d×%d or more. q quits.", leastWidth, leastHeight), a.Width)...)
 	}
-	footer := append(w.noticeLines(a), w.keyBar(a))
-	top, rest := a.CutTop(1)
+	footer := w.footer(a)
+	top, rest := a.CutTop(headerHeight)
 	body, bottom := rest.CutBottom(len(footer))
 	content := w.screen().View
 	if w.helping {
@@ -42,22 +46,29 @@ func (w *workbench) frame(a draw.Area) []string {
 	return slices.Concat(top.Fill(w.header(a)), content(body), bottom.Fill(footer...))
 }
 
-// header has the tabs, and on the right any live run, so that one is never forgotten.
-func (w *workbench) header(a draw.Area) string {
-	left := ""
+func (w *workbench) footer(a draw.Area) []string { return append(w.noticeLines(a), w.keyBar(a)) }
+
+func (w *workbench) tabs(a draw.Area) (logo string, tabs []string) {
 	if a.Width >= 80 {
-		left = " " + a.Focus.Reverse(true).Render(" reins ") + " "
+		logo = " " + a.Focus.Reverse(true).Render(" reins ") + " "
 	}
 	for i := range w.screens {
 		switch tab := desk.Tab(i); {
 		case tab == w.desk.Tab:
-			left += a.Focus.Render(fmt.Sprintf("[%d %s]", i+1, tab))
+			tabs = append(tabs, a.Focus.Render(fmt.Sprintf("[%d %s]", i+1, tab)))
 		case a.Width < namedTabsWidth:
-			left += " " + a.Muted.Render(fmt.Sprint(i+1)) + " "
+			tabs = append(tabs, " "+a.Muted.Render(fmt.Sprint(i+1))+" ")
 		default:
-			left += " " + a.Muted.Render(fmt.Sprint(i+1)) + " " + tab.String() + " "
+			tabs = append(tabs, " "+a.Muted.Render(fmt.Sprint(i+1))+" "+tab.String()+" ")
 		}
 	}
+	return logo, tabs
+}
+
+// header has the tabs, and on the right any live run, so that one is never forgotten.
+func (w *workbench) header(a draw.Area) string {
+	logo, tabs := w.tabs(a)
+	left := logo + strings.Join(tabs, "")
 	room, device := a.Width-draw.Width(left)-3, a.Muted.Render(plain.Line(w.device))
 	candidates := []string{device}
 	if live := w.desk.LiveRuns(); len(live) > 0 {

@@ -61,6 +61,8 @@ func (w *workbench) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		return w, w.input(msg)
 	case tea.PasteMsg:
 		return w, w.input(msg)
+	case tea.MouseMsg:
+		return w, w.mouse(msg)
 	case tea.WindowSizeMsg:
 		w.window = w.window.Sized(msg.Width, msg.Height)
 	case tea.BackgroundColorMsg:
@@ -88,6 +90,11 @@ func (w *workbench) input(msg tea.Msg) tea.Cmd {
 	return w.screen().Update(msg)
 }
 
+func (w *workbench) turnTo(tab desk.Tab) tea.Cmd {
+	w.helping, w.notice = false, desk.Notice{}
+	return w.desk.Show(tab)
+}
+
 // greet points once to a run that was left training.
 func (w *workbench) greet() {
 	if live := w.desk.LiveRuns(); !w.greeted && len(live) > 0 && w.desk.Tab != desk.Train {
@@ -108,10 +115,8 @@ func (w *workbench) keys() []keys.Table {
 func (w *workbench) globalKeys(typing bool) keys.Table {
 	quit := keys.Start(func() tea.Cmd { return tea.Quit })
 	return keys.Table{Title: "Everywhere", Active: true, Bindings: []keys.Binding{
-		{Keys: "1 2 3 4 5", Help: "Go to Documents, Compare, Train, Runs or Evaluate", Off: typing, Do: func(key string) tea.Cmd {
-			w.helping = false
-			return w.desk.Show(desk.Tab(key[0] - '1'))
-		}},
+		{Keys: "1 2 3 4 5", Help: "Go to Documents, Compare, Train, Runs or Evaluate", Off: typing,
+			Do: func(key string) tea.Cmd { return w.turnTo(desk.Tab(key[0] - '1')) }},
 		{Keys: "?", Brief: "help", Help: "Show or hide the keys", Off: typing, Do: keys.Call(func() {
 			w.helping = !w.helping
 			w.helpScroll.Reset()

@@ -19,7 +19,8 @@ type Screen interface {
 	// Keys returns the table of every mode, whether active or not.
 	Keys() []keys.Table
 	// Update gets every message but input, which comes only while the screen
-	// shows and only if no table has a use for it.
+	// shows and only if no table has a use for it. The mouse's position is
+	// counted from the corner of the area that View was given.
 	Update(tea.Msg) tea.Cmd
 	View(draw.Area) []string
 }

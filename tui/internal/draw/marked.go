@@ -15,15 +15,21 @@ type Mark struct {
 	New, Unsupported bool
 	// Name is part of a name that was asked for.
 	Name bool
+	// Removed and Added are words that only the first or the second of two texts has.
+	Removed, Added bool
 }
 
-// Marked renders text with a mark. Each kind has an attribute as well as any colour.
+// Marked renders text with a mark. Each kind has an attribute, or brackets in the text, as well as any colour.
 func (t *Theme) Marked(mark Mark, text string) string {
 	if mark == (Mark{}) {
 		return text
 	}
 	var style lipgloss.Style
 	switch {
+	case mark.Removed:
+		style = t.Bad
+	case mark.Added:
+		style = t.Good
 	case mark.Unsupported:
 		style = t.Bad.Bold(true).Italic(true)
 	case mark.Fragment > 0:
