@@ -10,8 +10,8 @@ import (
 	"path/filepath"
 )
 
-// draftSuffix marks a file that is still being written. A run has one writer,
-// so the names need not be unique.
+// draftSuffix marks a file that is still being written. Each has one writer
+// at a time, so the names need not be unique.
 const draftSuffix = ".tmp"
 
 // newFile is a path and a way to write what belongs there.

@@ -14,13 +14,23 @@ import (
 // touch. The winner then waits for the second, which is the one that readers try.
 type runLock struct{ writer, alive *flock.Flock }
 
-func (r *Run) acquire() (runLock, error) {
+func (r *Run) exclusive(name string) *flock.Flock {
 	// NFS grants an exclusive lock only on a file open for writing.
-	options := []flock.Option{flock.SetFlag(os.O_CREATE | os.O_RDWR), flock.SetPermissions(0o666)}
-	lock := runLock{
-		writer: flock.New(r.path(writerLockFile), options...),
-		alive:  flock.New(r.path(aliveLockFile), options...),
+	return flock.New(r.path(name), flock.SetFlag(os.O_CREATE|os.O_RDWR), flock.SetPermissions(0o666))
+}
+
+// amend lets one reader at a time change the run's edits or pins. The trainer never waits for it.
+func (r *Run) amend(change func() error) error {
+	lock := r.exclusive(amendLockFile)
+	if err := lock.Lock(); err != nil {
+		return err
 	}
+	defer lock.Close()
+	return change()
+}
+
+func (r *Run) acquire() (runLock, error) {
+	lock := runLock{writer: r.exclusive(writerLockFile), alive: r.exclusive(aliveLockFile)}
 	won, err := lock.writer.TryLock()
 	if err != nil {
 		return runLock{}, err

@@ -22,6 +22,8 @@ const (
 	KindResume EventKind = "resume"
 	// KindNote is a sentence for the reader: a change of phase, a warning, the outcome.
 	KindNote EventKind = "note"
+	// KindEdit is a change to the settings, which holds from the update after Step.
+	KindEdit EventKind = "edit"
 )
 
 // Event is one line of a run's record. Its figures are always finite.
@@ -47,6 +49,24 @@ type Event struct {
 	// Skipped marks an update that was left out because its loss or gradient was not finite.
 	Skipped bool   `json:"skipped,omitempty"`
 	Message string `json:"message,omitempty"`
+	// Outputs comes with Reward.
+	Outputs *Tally `json:"outputs,omitempty"`
+	// Edit is set on an event of KindEdit, whose Message says the same in words.
+	Edit *Change `json:"edit,omitempty"`
+}
+
+// Tally describes all the outputs of an update or a validation, which its Examples counts.
+type Tally struct {
+	Empty int `json:"empty,omitempty"`
+	// Capped counts those that the limit on tokens ended.
+	Capped int `json:"capped,omitempty"`
+	// Documents counts those that they were written for. With one, the rest says nothing.
+	Documents int `json:"documents"`
+	// Same counts those whose text was also written for another document.
+	Same int `json:"same,omitempty"`
+	// Distinct is the share of their word trigrams that were written for one document only.
+	// It falls towards 0 as a policy collapses.
+	Distinct float64 `json:"distinct"`
 }
 
 // Sample is a summary that the policy wrote during training.
@@ -68,7 +88,18 @@ type Sample struct {
 	Met             bool               `json:"met"`
 	Reward          float64            `json:"reward"`
 	Costs           map[string]float64 `json:"costs"`
-	Advantage       float64            `json:"advantage"`
+	// Advantage is Reward − Σ λ·cost − Baseline, as Terms lays out. A validation's sample has neither it nor a Baseline.
+	Advantage float64 `json:"advantage"`
+	Baseline  float64 `json:"baseline,omitempty"`
+	// Lambdas are the multipliers that it was judged under, which are those before its update.
+	Lambdas map[string]float64 `json:"lambdas,omitempty"`
+	// Moot holds what was charged by each constraint that had nothing to judge, and so is not in Costs.
+	Moot map[string]float64 `json:"moot,omitempty"`
+	// Blamed holds, by constraint, the whitespace-separated words that caused its
+	// cost, counted from 0. The index after the last word stands for the decision to stop.
+	Blamed map[string][]int `json:"blamed,omitempty"`
+	// Capped is true when the limit on tokens ended the summary, not the model.
+	Capped bool `json:"capped,omitempty"`
 }
 
 // State is where a run stands.
@@ -114,6 +145,8 @@ type Kept struct {
 	Reward   float64 `json:"reward"`
 	// Violation sums how far the costs are above their thresholds, each times its constraint's scale.
 	Violation float64 `json:"violation"`
+	// Outdated is true if a phrase was banned after its validation. The next one replaces it.
+	Outdated bool `json:"outdated,omitempty"`
 }
 
 // Multiplier is one constraint's λ and what its rule remembers.
@@ -146,4 +179,16 @@ type Checkpoint struct {
 	Thresholds map[string]float64 `json:"thresholds,omitempty"`
 	// Kept is the run's choice up to this step; it is nil before the first validation.
 	Kept *Kept `json:"kept,omitempty"`
+	// Validated is true if these weights were.
+	Validated bool `json:"validated,omitempty"`
+	// Edits counts those of the run's edits that had been made.
+	Edits    int      `json:"edits,omitempty"`
+	Schedule Schedule `json:"schedule,omitzero"`
+}
+
+// Schedule is where a fork with a budget of its own began the decay of the rate
+// and the spacing of validations anew: after so many CMDP updates, and seconds in all.
+type Schedule struct {
+	Steps   int     `json:"steps"`
+	Seconds float64 `json:"seconds"`
 }

@@ -8,24 +8,30 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
-// recentCheckpoints is how many of the latest checkpoints can be resumed from.
-const recentCheckpoints = 2
+const (
+	// recentCheckpoints is how many of the latest checkpoints can be resumed from.
+	recentCheckpoints = 2
+	// A run also keeps up to milestones validated checkpoints whose weights take at most milestoneBytes.
+	milestones     = 16
+	milestoneBytes = 16 << 20
+)
 
 // SaveCheckpoint stores a checkpoint, whose two safetensors files the functions
 // write; optimizer may be nil. A crash at any moment leaves only whole
 // checkpoints, each with the events that led to it. A step may be saved again.
 //
 // It then deletes every checkpoint but the last two, those that they name as
-// kept, and the one that ends likelihood training.
+// kept, the one that ends likelihood training, and some small validated ones.
 func (w *Writer) SaveCheckpoint(c Checkpoint, weights, optimizer func(io.Writer) error) error {
 	description, err := json.MarshalIndent(c, "", "  ")
 	if err != nil {
 		return fmt.Errorf("describing checkpoint %d: %w", c.Step, err)
 	}
-	if err := errors.Join(w.events.Sync(), w.samples.Sync(), makeDir(w.run.path(checkpointsDir))); err != nil {
+	if err := errors.Join(w.events.Sync(), w.samples.Sync(), w.index.Sync(), w.pinned.Sync(), makeDir(w.run.path(checkpointsDir))); err != nil {
 		return err
 	}
 	files := []newFile{{w.run.WeightsPath(c.Step), weights}}
@@ -46,6 +52,9 @@ func (r *Run) prune() error {
 	}
 	older := max(0, len(checkpoints)-recentCheckpoints)
 	kept := map[int]bool{}
+	for _, step := range r.milestones(checkpoints) {
+		kept[step] = true
+	}
 	for _, c := range checkpoints[older:] {
 		if c.Kept != nil {
 			kept[c.Kept.Step] = true
@@ -64,6 +73,26 @@ func (r *Run) prune() error {
 		}
 	}
 	return nil
+}
+
+// milestones returns the steps of the small validated checkpoints. Where there
+// are too many, the one whose neighbours are nearest each other goes.
+func (r *Run) milestones(checkpoints []Checkpoint) (steps []int) {
+	for _, c := range checkpoints {
+		if info, err := os.Stat(r.WeightsPath(c.Step)); c.Validated && err == nil && info.Size() <= milestoneBytes {
+			steps = append(steps, c.Step)
+		}
+	}
+	for len(steps) > milestones {
+		crowded := 1
+		for i := 2; i < len(steps)-1; i++ {
+			if steps[i+1]-steps[i-1] < steps[crowded+1]-steps[crowded-1] {
+				crowded = i
+			}
+		}
+		steps = slices.Delete(steps, crowded, crowded+1)
+	}
+	return steps
 }
 
 // removeUnfinishedCheckpoints deletes drafts, and tensors without a description.

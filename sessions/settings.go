@@ -19,6 +19,7 @@ type Settings struct {
 	// Minutes is the time for both phases. At 0, their Steps are counted instead.
 	Minutes float64 `toml:"minutes" json:"minutes"`
 
+	Parent          Parent          `toml:"parent,omitempty" json:"parent,omitzero"`
 	Corpus          Corpus          `toml:"corpus" json:"corpus"`
 	Length          Length          `toml:"length" json:"length"`
 	Entity          Entity          `toml:"entity,omitempty" json:"entity,omitzero"`
@@ -32,6 +33,13 @@ type Settings struct {
 	Adapter         Adapter         `toml:"adapter" json:"adapter"`
 	Validation      Validation      `toml:"validation" json:"validation"`
 	Decoding        Decoding        `toml:"decoding" json:"decoding"`
+}
+
+// Parent is the checkpoint that a run was forked from. Other runs have no Name here.
+type Parent struct {
+	// Name is the one that the parent had then. It may since have been removed.
+	Name string `toml:"name" json:"name"`
+	Step int    `toml:"step" json:"step"`
 }
 
 // Corpus says what a run learns from.
@@ -163,6 +171,8 @@ type Constraint struct {
 	// Improve, if above 0, eases a threshold that is out of reach: to this far below
 	// the validation cost at the end of likelihood training.
 	Improve float64 `toml:"improve,omitempty" json:"improve,omitempty"`
+	// Phrase makes this a ban, whose cost is 1 for a summary that has the phrase.
+	Phrase string `toml:"phrase,omitempty" json:"phrase,omitempty"`
 }
 
 // Unit is the λ of this constraint that one unit of Multipliers.Initial or Cap stands for.

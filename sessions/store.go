@@ -56,6 +56,11 @@ func (s Store) hiddenPath() string { return filepath.Join(s.runs(), "."+rand.Tex
 
 // Create makes the run that settings names. Readers see all of it or nothing.
 func (s Store) Create(settings Settings) (*Run, error) {
+	return s.create(settings, func(*Run) error { return nil })
+}
+
+// create lets fill add to the run's folder before anyone else can see it.
+func (s Store) create(settings Settings, fill func(*Run) error) (*Run, error) {
 	if !validName.MatchString(settings.Name) {
 		return nil, fmt.Errorf("%w %q: use up to 60 letters, digits and . _ - + =, starting with a letter or digit",
 			ErrInvalidName, settings.Name)
@@ -71,6 +76,9 @@ func (s Store) Create(settings Settings) (*Run, error) {
 	}
 	defer os.RemoveAll(draft)
 	if err := replaceFiles(newFile{filepath.Join(draft, settingsFile), writeBytes(text)}); err != nil {
+		return nil, err
+	}
+	if err := fill(&Run{Name: settings.Name, Dir: draft, Settings: settings}); err != nil {
 		return nil, err
 	}
 	err = os.Rename(draft, filepath.Join(s.runs(), settings.Name))

@@ -13,10 +13,10 @@ import (
 // Writer is the one process's right to write a run. Append, AppendSamples and
 // SetStatus may be called from several goroutines.
 type Writer struct {
-	run             *Run
-	lock            runLock
-	events, samples *os.File
-	statusMutex     sync.Mutex
+	run                            *Run
+	lock                           runLock
+	events, samples, index, pinned *os.File
+	samplesMutex, statusMutex      sync.Mutex
 }
 
 // Lock makes the caller the run's writer, or returns ErrLocked. It clears away
@@ -35,11 +35,10 @@ func (r *Run) Lock() (*Writer, error) {
 }
 
 func (w *Writer) open() (err error) {
-	if w.events, err = openForAppending(w.run.path(eventsFile)); err != nil {
-		return err
-	}
-	if w.samples, err = openForAppending(w.run.path(samplesFile)); err != nil {
-		return err
+	for name, file := range map[string]**os.File{eventsFile: &w.events, samplesFile: &w.samples, indexFile: &w.index, pinnedFile: &w.pinned} {
+		if *file, err = openForAppending(w.run.path(name)); err != nil {
+			return err
+		}
 	}
 	if _, err := w.Commands(); err != nil {
 		return err
@@ -82,10 +81,14 @@ func cutTornLine(file *os.File) error {
 }
 
 // Append records an event. Readers see it at once.
-func (w *Writer) Append(event Event) error { return appendLines(w.events, []Event{event}) }
-
-// AppendSamples records summaries written during training.
-func (w *Writer) AppendSamples(samples []Sample) error { return appendLines(w.samples, samples) }
+func (w *Writer) Append(event Event) error {
+	if event.Kind == KindResume {
+		if err := w.markResume(event.Step); err != nil {
+			return err
+		}
+	}
+	return appendLines(w.events, []Event{event})
+}
 
 func appendLines[T any](file *os.File, records []T) error {
 	var lines bytes.Buffer
@@ -124,7 +127,7 @@ func (w *Writer) SetStatus(status Status) error {
 // Close gives up the run. If its status is still live, it then reads as interrupted.
 func (w *Writer) Close() error {
 	var errs []error
-	for _, file := range []*os.File{w.events, w.samples} {
+	for _, file := range []*os.File{w.events, w.samples, w.index, w.pinned} {
 		if file == nil {
 			continue
 		}
