@@ -71,9 +71,23 @@ func Fold(history []Event, more ...Event) []Event {
 		case KindResume:
 			history = without(history, func(old Event) bool { return old.Step > event.Step })
 		case KindValidation:
-			history = without(history, func(old Event) bool { return old.Kind == KindValidation && old.Step == event.Step })
+			history = withoutValidation(history, event.Step)
 		}
 		history = append(history, event)
+	}
+	return history
+}
+
+// withoutValidation looks no further back than the last validation of an earlier step, so that folding stays linear.
+func withoutValidation(history []Event, step int) []Event {
+	for i := len(history) - 1; i >= 0; i-- {
+		switch old := &history[i]; {
+		case old.Kind != KindValidation:
+		case old.Step == step:
+			return slices.Concat(history[:i], history[i+1:])
+		case old.Step < step:
+			return history
+		}
 	}
 	return history
 }
@@ -90,7 +104,16 @@ func without(history []Event, drop func(Event) bool) []Event {
 type tail[T any] struct {
 	path   string
 	offset int64
-	line   int
+	// line counts from skipped, the number of bytes that were passed over unread.
+	line    int
+	skipped int64
+}
+
+func (t *tail[T]) damaged(line int, cause error) error {
+	if t.skipped > 0 {
+		return fmt.Errorf("%s, line %d after byte %d: damaged record: %w", t.path, line, t.skipped, cause)
+	}
+	return fmt.Errorf("%s:%d: damaged record: %w", t.path, line, cause)
 }
 
 func (t *tail[T]) next() (records []T, more bool, err error) {
@@ -124,7 +147,7 @@ func (t *tail[T]) next() (records []T, more bool, err error) {
 		t.line++
 		var record T
 		if err := json.Unmarshal(line, &record); err != nil {
-			damage = cmp.Or(damage, fmt.Errorf("%s:%d: damaged record: %w", t.path, t.line, err))
+			damage = cmp.Or(damage, t.damaged(t.line, err))
 			continue
 		}
 		records = append(records, record)
