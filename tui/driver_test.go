@@ -2,6 +2,8 @@ package tui
 
 import (
 	"context"
+	"fmt"
+	"reflect"
 	"strings"
 	"sync"
 	"testing"
@@ -29,6 +31,7 @@ type driver struct {
 	queue     []tea.Msg
 	delivered int
 	quit      bool
+	clipboard string
 }
 
 // scenario runs a test with a store and a corpus of its own. It calls open when they are as it needs.
@@ -93,6 +96,11 @@ func (d *driver) deliver(msg tea.Msg) {
 			d.spawn(cmd)
 		}
 	default:
+		// Bubble Tea does not export the message that sets the clipboard.
+		if reflect.TypeOf(msg) == reflect.TypeOf(tea.SetClipboard("")()) {
+			d.clipboard = fmt.Sprint(msg)
+			return
+		}
 		d.delivered++
 		_, cmd := d.Update(msg)
 		d.spawn(cmd)
@@ -122,6 +130,7 @@ var namedKeys = map[string]tea.Key{
 	"up": {Code: tea.KeyUp}, "down": {Code: tea.KeyDown}, "left": {Code: tea.KeyLeft}, "right": {Code: tea.KeyRight},
 	"pgup": {Code: tea.KeyPgUp}, "pgdown": {Code: tea.KeyPgDown}, "home": {Code: tea.KeyHome}, "end": {Code: tea.KeyEnd},
 	"ctrl+c": {Code: 'c', Mod: tea.ModCtrl}, "ctrl+d": {Code: 'd', Mod: tea.ModCtrl}, "ctrl+u": {Code: 'u', Mod: tea.ModCtrl},
+	"ctrl+x": {Code: 'x', Mod: tea.ModCtrl}, "ctrl+y": {Code: 'y', Mod: tea.ModCtrl},
 }
 
 // press sends keys, named with spaces between them.

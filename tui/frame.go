@@ -19,10 +19,15 @@ const (
 	leastHeight = 12
 )
 
-// namedTabsWidth fits the name of every tab, and the state of a live run.
-const namedTabsWidth = 66
-
-const headerHeight = 1
+const (
+	headerHeight = 1
+	// leastBodyHeight is what the least window leaves a screen.
+	leastBodyHeight = leastHeight - 2
+	// namedTabsWidth fits the name of every tab, and the state of a live run.
+	namedTabsWidth = 66
+	// roomyBarWidth leaves a screen enough of the key bar when every global key is on it.
+	roomyBarWidth = 140
+)
 
 func tooSmall(a draw.Area) bool { return a.Width < leastWidth || a.Height < leastHeight }
 
@@ -40,8 +45,11 @@ func (w *workbench) frame(a draw.Area) []string {
 	top, rest := a.CutTop(headerHeight)
 	body, bottom := rest.CutBottom(len(footer))
 	content := w.screen().View
-	if w.helping {
+	switch w.overlay {
+	case helpOverlay:
 		content = w.help
+	case commandOverlay:
+		content = w.command
 	}
 	return slices.Concat(top.Fill(w.header(a)), content(body), bottom.Fill(footer...))
 }
@@ -76,8 +84,8 @@ func (w *workbench) header(a draw.Area) string {
 		if len(live) > 1 {
 			done += a.Muted.Render(fmt.Sprintf(" +%d", len(live)-1))
 		}
-		badge := live[0].Badge(a.Theme)
-		candidates = []string{a.Dotted(name+" "+badge+" "+done, device), name + " " + badge + " " + done, badge + " " + done, badge}
+		full, sign := name+" "+live[0].Badge(a.Theme)+" "+done, " "+live[0].Sign(a.Theme)
+		candidates = []string{a.Dotted(full, device), full, name + sign + " " + done, draw.Cut(name, room-draw.Width(sign)) + sign}
 	}
 	for _, right := range candidates {
 		if draw.Width(right) <= room {

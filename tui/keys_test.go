@@ -17,7 +17,7 @@ func (d *driver) everyTable() []keys.Table {
 	for _, screen := range d.screens {
 		tables = append(tables, screen.Keys()...)
 	}
-	return append(tables, d.helpKeys())
+	return append(tables, d.helpKeys(), d.commandKeys())
 }
 
 func TestNoKeyHasTwoMeanings(t *testing.T) {
@@ -82,7 +82,10 @@ func TestHelpListsTheScreensKeys(t *testing.T) {
 	scenario(t, func(d *driver) {
 		d.open(80, 24)
 		d.press("2 ?")
-		d.sees("Choose length bins", "Stop writing (not now)", "Quit; training goes on")
+		d.sees("Choose length bins", "Stop writing (not now)", "↓ more")
+		d.lacks("…")
+		d.press("pgdown")
+		d.sees("Everywhere", "Quit; training goes on")
 		d.press("b esc")
 		d.lacks("Choose length bins", "Length bins")
 	})

@@ -26,10 +26,13 @@ type workbench struct {
 	device  string
 	start   tea.Cmd
 
-	notice     desk.Notice
-	greeted    bool
-	helping    bool
-	helpScroll widget.Scroll
+	notice  desk.Notice
+	greeted bool
+
+	overlay       overlay
+	overlayScroll widget.Scroll
+	// script is the screen's, as it was when the command's overlay opened.
+	script desk.Script
 }
 
 type deviceFound string
@@ -84,14 +87,17 @@ func (w *workbench) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 }
 
 func (w *workbench) input(msg tea.Msg) tea.Cmd {
-	if w.helping {
-		return nil
+	if w.overlay == noOverlay {
+		return w.screen().Update(msg)
 	}
-	return w.screen().Update(msg)
+	if wheel, ok := msg.(tea.MouseWheelMsg); ok {
+		w.overlayScroll.Move(widget.Wheel(wheel))
+	}
+	return nil
 }
 
 func (w *workbench) turnTo(tab desk.Tab) tea.Cmd {
-	w.helping, w.notice = false, desk.Notice{}
+	w.overlay, w.notice = noOverlay, desk.Notice{}
 	return w.desk.Show(tab)
 }
 
@@ -106,21 +112,29 @@ func (w *workbench) greet() {
 // keys returns the tables of whatever has the keyboard, and last those that work everywhere.
 func (w *workbench) keys() []keys.Table {
 	tables := w.screen().Keys()
-	if w.helping {
+	switch w.overlay {
+	case helpOverlay:
 		tables = []keys.Table{w.helpKeys()}
+	case commandOverlay:
+		tables = []keys.Table{w.commandKeys()}
 	}
 	return append(slices.Clip(tables), w.globalKeys(keys.Typing(tables...)))
 }
 
 func (w *workbench) globalKeys(typing bool) keys.Table {
 	quit := keys.Start(func() tea.Cmd { return tea.Quit })
+	ifRoomy := func(brief string) string {
+		if w.window.Width < roomyBarWidth {
+			return ""
+		}
+		return brief
+	}
 	return keys.Table{Title: "Everywhere", Active: true, Bindings: []keys.Binding{
 		{Keys: "1 2 3 4 5", Help: "Go to Documents, Compare, Train, Runs or Evaluate", Off: typing,
 			Do: func(key string) tea.Cmd { return w.turnTo(desk.Tab(key[0] - '1')) }},
-		{Keys: "?", Brief: "help", Help: "Show or hide the keys", Off: typing, Do: keys.Call(func() {
-			w.helping = !w.helping
-			w.helpScroll.Reset()
-		})},
+		{Keys: "ctrl+y", Brief: ifRoomy("copy"), Help: "Copy the summary or text in focus to the clipboard", Do: keys.Start(w.copyShown)},
+		{Keys: "ctrl+x", Brief: ifRoomy("command"), Help: "Show or hide the command that does the same", Do: keys.Call(w.showCommand)},
+		{Keys: "?", Brief: "help", Help: "Show or hide the keys", Off: typing, Do: keys.Call(func() { w.toggle(helpOverlay) })},
 		{Keys: "q", Brief: "quit", Help: "Quit; training goes on", Off: typing, Do: quit},
 		{Keys: "ctrl+c", Help: "Quit, even from a field", Do: quit},
 		{Keys: "ctrl+z", Help: "Suspend to the shell", Do: keys.Start(func() tea.Cmd { return tea.Suspend })},

@@ -59,16 +59,27 @@ func (r Run) KeptReason() string {
 
 // Badge is the run's state as a sign and a word.
 func (r Run) Badge(t *draw.Theme) string {
+	sign, word, style := r.standing(t)
+	return style.Render(sign + " " + word)
+}
+
+// Sign is the Badge without its word.
+func (r Run) Sign(t *draw.Theme) string {
+	sign, _, style := r.standing(t)
+	return style.Render(sign)
+}
+
+func (r Run) standing(t *draw.Theme) (sign, word string, style lipgloss.Style) {
 	switch {
 	case r.Err != nil, r.Status.State == "":
-		return t.Bad.Render("✗ damaged")
+		return "✗", "damaged", t.Bad
 	case r.Awaited:
-		return t.Accent.Render("◌ starting")
+		return "◌", "starting", t.Accent
 	case r.Silent:
-		return t.Bad.Render("✗ no trainer")
+		return "✗", "no trainer", t.Bad
 	}
-	sign, style := stateSign(t, r.Status.State)
-	return style.Render(sign + " " + plain.Line(string(r.Status.State)))
+	sign, style = stateSign(t, r.Status.State)
+	return sign, plain.Line(string(r.Status.State)), style
 }
 
 func stateSign(t *draw.Theme, state sessions.State) (string, lipgloss.Style) {

@@ -39,3 +39,14 @@ func visible(s string, lineBreak byte) string {
 	}
 	return out.String()
 }
+
+// Stripped is for text that will be pasted elsewhere. It keeps line breaks and
+// tabs, and removes what Text would spell out.
+func Stripped(s string) string {
+	return strings.Map(func(r rune) rune {
+		if r != '\n' && r != '\t' && unicode.In(r, unicode.Cc, unicode.Bidi_Control) {
+			return -1
+		}
+		return r
+	}, strings.ToValidUTF8(s, ""))
+}
