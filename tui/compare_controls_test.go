@@ -187,7 +187,7 @@ func TestControlsFitEverySizeAndSendNoEscapes(t *testing.T) {
 	const hostile = "北京大雨 👍🏽 a\x1b[2J\x1b[8m\u202e 没有空格的很长很长的一句话"
 	colours := regexp.MustCompile(`\x1b\[[0-9;:]*m`)
 	tickAll := "e" + strings.Repeat(" down space", 7)
-	for _, keys := range []string{"x enter", "x 9 enter", "c", tickAll, tickAll + " enter left", tickAll + " down right enter a", tickAll + " down right enter b 2 enter x enter enter"} {
+	for _, keys := range []string{"x enter", "x 9 enter", "c", "v early-entity enter " + tickAll + " enter left", tickAll, tickAll + " enter left", tickAll + " down right enter a", tickAll + " down right enter b 2 enter x enter enter"} {
 		scenario(t, withControls(allControls, func(d *driver, e *steeredEngine) {
 			e.names = append(e.names, hostile, hostile+"2")
 			d.press("2 " + keys)
@@ -218,6 +218,8 @@ func TestCompareGolden(t *testing.T) {
 		keys           string
 	}{
 		{"abstractiveness", "abstractiveness", 80, 24, "2 right"},
+		{"pair", "abstractiveness", 80, 24, "2 v early-abstractiveness enter right"},
+		{"pairs", allControls, 200, 50, "2 v early-abstractiveness enter + right right enter"},
 		{"names", allControls, 80, 24, "2 e Oban enter down down down down space down"},
 		{"mixed", allControls, 200, 50, "2 x enter w 28 enter e down down down space down down space down right enter right"},
 	} {

@@ -5,8 +5,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/spf13/pflag"
+
 	"reins/engine/control"
 	"reins/sessions"
+	"reins/tui/internal/desk"
 )
 
 func (e *fakeEngine) Entities(context.Context, string, func(control.Progress)) ([]string, error) {
@@ -30,7 +33,7 @@ var harbourSummaries = [...]string{
 }
 
 // steeredEngine has the controls that its models' names list, as in "length-entity",
-// and reads the first 60 words of a document. It always forgets Glasgow.
+// and reads the first 60 words of a document. It always forgets Glasgow. An "early" model has the day wrong, and stops short.
 type steeredEngine struct {
 	*fakeEngine
 	names []string
@@ -62,6 +65,9 @@ func (e *steeredEngine) Summarize(_ context.Context, job control.Job) ([][]contr
 	var outputs []control.Output
 	for _, request := range job.Items[0].Requests {
 		summary := harbourSummaries[request.Abstractiveness]
+		if strings.HasPrefix(job.Model, "early") {
+			summary = strings.NewReplacer("Monday", "Friday", " Fares may have to rise next spring.", "").Replace(summary)
+		}
 		for _, name := range control.Missing(summary, request.Entities) {
 			if name != "Glasgow" {
 				summary += " " + name + " welcomed the deal."
@@ -85,14 +91,28 @@ func withControls(controls string, test func(d *driver, e *steeredEngine)) func(
 	}
 }
 
-// asked wants the last job's requests, as they are written.
+// asked wants the columns' requests, as the screen's commands make them. The engine must have been given each.
 func (d *driver) asked(want ...string) {
 	d.Helper()
-	var got []string
-	for _, request := range d.engine.lastJob().Items[0].Requests {
-		got = append(got, request.String())
+	var got, given []string
+	for _, command := range desk.ScriptOf(d.screens[desk.Compare]).Commands {
+		flags := pflag.NewFlagSet("summarize", pflag.ContinueOnError)
+		flags.ParseErrorsAllowlist.UnknownFlags = true
+		lengths, copying := flags.IntSlice("length", []int{0}, ""), flags.IntSlice("abstractiveness", []int{0}, "")
+		words, names := flags.Int("words", 0, ""), flags.StringArray("entity", nil, "")
+		must(d, flags.Parse(command))
+		for _, length := range *lengths {
+			for _, bin := range *copying {
+				got = append(got, control.Request{Length: length, Words: *words, Entities: *names, Abstractiveness: bin}.String())
+			}
+		}
 	}
-	if !slices.Equal(got, want) {
-		d.Fatalf("asked for %q, want %q:\n%s", got, want, d.text())
+	for _, job := range d.engine.jobs {
+		for _, request := range job.Items[0].Requests {
+			given = append(given, request.String())
+		}
+	}
+	if !slices.Equal(got, want) || slices.ContainsFunc(want, func(request string) bool { return !slices.Contains(given, request) }) {
+		d.Fatalf("the columns ask for %q and the engine was given %q, want %q:\n%s", got, given, want, d.text())
 	}
 }

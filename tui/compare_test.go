@@ -3,12 +3,10 @@ package tui
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 	"time"
 
-	"reins/engine/control"
 	"reins/sessions"
 )
 
@@ -80,11 +78,11 @@ func TestLengthsAreReadAsTyped(t *testing.T) {
 	withRun(t, func(d *driver) {
 		for _, c := range []struct {
 			key, typed string
-			want       []control.Request
+			want       []string
 			refusal    string
 		}{
-			{"b", "9, 2-3 2", []control.Request{{Length: 2}, {Length: 3}, {Length: 9}}, ""},
-			{"w", "45 20", []control.Request{{Words: 20}, {Words: 45}}, ""},
+			{"b", "9, 2-3 2", []string{"bin 2", "bin 3", "bin 9"}, ""},
+			{"w", "45 20", []string{"20 words", "45 words"}, ""},
 			{"b", "11", nil, "there is no bin 11: bins go from 1 to 10"},
 			{"b", "0", nil, "there is no bin 0"},
 			{"w", "many", nil, "many is not a number of words"},
@@ -94,8 +92,8 @@ func TestLengthsAreReadAsTyped(t *testing.T) {
 			d.typeIn(c.typed)
 			d.press("enter")
 			d.sees(c.refusal)
-			if got := d.engine.lastJob().Items[0].Requests; c.want != nil && !slices.EqualFunc(got, c.want, control.Request.Equal) {
-				d.Errorf("%q asked for %v", c.typed, got)
+			if c.want != nil {
+				d.asked(c.want...)
 			}
 			d.press("esc")
 		}

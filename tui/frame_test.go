@@ -21,6 +21,7 @@ import (
 var tour = map[string]string{
 	"documents": "right", "filter": "/ 北", "open": "o 北京", "paste": "p 北京👍🏽", "help": "2 ? down",
 	"compare": "2 pgdown", "ten bins": "2 a left", "widened": "2 enter", "source": "2 tab pgdown", "picker": "2 m", "bins": "2 b x enter",
+	"two models": "2 v enter left pgdown", "two models, one refusing": "2 v t5 enter a left enter tab", "command": "2 v enter ctrl+x down", "copied": "ctrl+y",
 	"no control": "2 m t5 enter", "curves": "3", "likelihood": "3 p", "samples": "3 tab pgdown", "log": "3 tab tab pgdown",
 	"form": "3 n down 北京", "runs": "4", "remove": "4 down d", "never started": "4 down enter",
 	"nine curves": "4 down down enter up", "nine likelihood": "4 down down enter p", "nine listed": "4 down down", "controls": "3 n down down down down down space",
@@ -143,4 +144,14 @@ func TestAnIdleWorkbenchRarelyWakes(t *testing.T) {
 			d.Fatalf("%d messages in an idle minute", woken)
 		}
 	})
+}
+
+func TestTheHeaderNamesTheLiveRunAt80Columns(t *testing.T) {
+	for name, want := range map[string]string{"len-a": "len-a ▶ 50%", "a-much-longer-name": "a-much-longe… ▶"} {
+		scenario(t, func(d *driver) {
+			d.trained(name, 100)
+			d.open(80, 24)
+			d.sees(want)
+		})
+	}
 }

@@ -28,7 +28,7 @@ type Engine interface {
 type Config struct {
 	Engine Engine
 	Store  sessions.Store
-	// CorpusPath is opened first; "" is the built-in sample.
+	// CorpusPath is opened first. With "", the workbench returns to the last corpus, or opens the built-in sample.
 	CorpusPath string
 	// Launch starts or resumes a run's trainer, detached.
 	Launch func(run string) error
@@ -50,6 +50,7 @@ func RunWith(ctx context.Context, config Config, options ...tea.ProgramOption) (
 	if ctx.Err() != nil || errors.Is(err, tea.ErrInterrupted) {
 		err = nil
 	}
+	w.leave()
 	return w.farewell(), err
 }
 

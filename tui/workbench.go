@@ -6,6 +6,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"reins/sessions"
 	"reins/tui/internal/compare"
 	"reins/tui/internal/desk"
 	"reins/tui/internal/documents"
@@ -26,8 +27,10 @@ type workbench struct {
 	device  string
 	start   tea.Cmd
 
-	notice  desk.Notice
-	greeted bool
+	// place is where the workbench started, with the run last opened.
+	place    sessions.Place
+	welcomed bool
+	notice   desk.Notice
 
 	overlay       overlay
 	overlayScroll widget.Scroll
@@ -39,15 +42,19 @@ type deviceFound string
 
 func newWorkbench(ctx context.Context, config Config) *workbench {
 	d := desk.New(config.Store, config.Launch)
-	library, read := documents.New(d, config.CorpusPath)
-	return &workbench{
+	library, comparison := documents.New(d), compare.New(ctx, d, config.Engine)
+	w := &workbench{
 		desk: d,
 		screens: []desk.Screen{
-			library, compare.New(ctx, d, config.Engine), train.New(d, config.Engine), runs.New(d), evaluate.New(ctx, d, config.Engine),
+			library, comparison, train.New(d, config.Engine), runs.New(d), evaluate.New(ctx, d, config.Engine),
 		},
 		window: draw.Area{Theme: draw.NewTheme(true)},
-		start:  tea.Batch(read, d.Scan(), func() tea.Msg { return deviceFound(config.Engine.Device()) }),
+		place:  startingPlace(config),
 	}
+	comparison.Restore(w.place)
+	findDevice := func() tea.Msg { return deviceFound(config.Engine.Device()) }
+	w.start = tea.Batch(library.Restore(w.place, config.CorpusPath != ""), w.restoreTab(), d.Scan(), findDevice)
+	return w
 }
 
 func (w *workbench) Init() tea.Cmd { return tea.Batch(tea.RequestBackgroundColor, w.start) }
@@ -55,6 +62,7 @@ func (w *workbench) Init() tea.Cmd { return tea.Batch(tea.RequestBackgroundColor
 func (w *workbench) screen() desk.Screen { return w.screens[w.desk.Tab] }
 
 func (w *workbench) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	var cmds []tea.Cmd
 	switch msg := msg.(type) {
 	case tea.KeyPressMsg:
 		w.notice = desk.Notice{}
@@ -76,10 +84,12 @@ func (w *workbench) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		msg.Apply()
 	case desk.Notice:
 		w.notice = msg
+	case desk.Opened:
+		w.place.Run = msg.Run
 	case desk.Rescanned:
-		w.greet()
+		cmds = append(cmds, w.welcome())
 	}
-	cmds := []tea.Cmd{w.desk.Update(msg)}
+	cmds = append(cmds, w.desk.Update(msg))
 	for _, screen := range w.screens {
 		cmds = append(cmds, screen.Update(msg))
 	}
@@ -99,14 +109,6 @@ func (w *workbench) input(msg tea.Msg) tea.Cmd {
 func (w *workbench) turnTo(tab desk.Tab) tea.Cmd {
 	w.overlay, w.notice = noOverlay, desk.Notice{}
 	return w.desk.Show(tab)
-}
-
-// greet points once to a run that was left training.
-func (w *workbench) greet() {
-	if live := w.desk.LiveRuns(); !w.greeted && len(live) > 0 && w.desk.Tab != desk.Train {
-		w.notice = desk.Notice{Text: standing(live[0]) + " Press 3 to watch."}
-	}
-	w.greeted = true
 }
 
 // keys returns the tables of whatever has the keyboard, and last those that work everywhere.

@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"os/signal"
 	"strings"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -44,7 +46,10 @@ func (a *app) workbench(command *cobra.Command, args []string) error {
 	if a.json {
 		return usagef("the workbench has no JSON form; reins --help lists the commands that do")
 	}
-	farewell, err := tui.Run(command.Context(), config)
+	// A closed terminal ends the workbench as q does, so that its place is kept.
+	ctx, stop := signal.NotifyContext(command.Context(), syscall.SIGHUP)
+	defer stop()
+	farewell, err := tui.Run(ctx, config)
 	if farewell != "" {
 		a.printf("%s", strings.TrimRight(farewell, "\n"))
 	}

@@ -1,9 +1,12 @@
 package compare
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/charmbracelet/x/ansi"
 
 	"reins/engine/control"
 	"reins/metrics"
@@ -19,7 +22,9 @@ type column struct {
 	summary, source passage
 	rouge1          float64
 	unsupported     int
-	scroll          widget.Scroll
+	// changes is nil until two models have both answered the request.
+	changes *changes
+	scroll  widget.Scroll
 }
 
 func (c *column) update(d draft, from source) {
@@ -52,26 +57,33 @@ func (s *Screen) columnPane(a draw.Area, i, level int) []string {
 		pinned = 0
 	}
 	_, rest := inside.CutTop(pinned)
-	visible, more := c.scroll.Window(rest, slices.Concat(verdicts[pinned:], c.text(rest, j.running())))
+	visible, more := c.scroll.Window(rest, slices.Concat(verdicts[pinned:], s.text(c, rest)))
 	return a.Pane(draw.Pane{
-		Title:   asked(a, c.Request, j.described.Bins),
-		Footer:  c.scores(a, j),
+		Title:   c.title(a, j),
+		Footer:  s.scores(a, i),
 		Corner:  more,
 		Focused: i == s.focused() && !s.reading && len(j.columns) > 1,
 	}, slices.Concat(verdicts[:pinned], visible)...)
 }
 
-func (c *column) text(a draw.Area, running bool) []string {
-	width := min(a.Width, draw.ReadingWidth)
-	switch {
+func (s *Screen) text(c *column, a draw.Area) []string {
+	j, width := s.job, min(a.Width, draw.ReadingWidth)
+	switch problem := cmp.Or(c.refused, c.failed); {
+	case !c.done && problem != nil:
+		return draw.Paragraph(a.Muted, problem.Error(), width)
+	case !c.done && c.Summary == "" && j.paired() && j.running() && j.writing == c.side:
+		return progressLines(a, j.progress, "loading "+j.name(c.side))
 	case !c.done && c.Summary == "":
 		return nil
 	case c.done && c.Words == 0:
 		return draw.Paragraph(a.Muted, "(nothing)", width)
+	case s.diffing(c):
+		lines, _ := a.WrapMarked(c.changes.words, width)
+		return lines
 	case c.done:
 		lines, _ := c.summary.lines(a.Sized(width, 0), false)
 		return lines
-	case !running:
+	case !j.running():
 		return draw.Wrap(c.Summary, width)
 	}
 	return draw.Wrap(c.Summary+"▌", width)
@@ -89,13 +101,28 @@ func label(request control.Request, short bool) string {
 	return plain.Line(text)
 }
 
-// asked is a column's title. A request of one part has room for the range that meets it.
+// title names the model too, if there are two.
+func (c *column) title(a draw.Area, j *job) string {
+	bins := j.described[c.side].Bins
+	if !j.paired() {
+		return asked(a, c.Request, bins)
+	}
+	// The end of a name, with its step, is what tells two apart.
+	name := plain.Line(j.name(c.side))
+	if over := draw.Width(name) - a.Width/2; over > 0 {
+		name = ansi.TruncateLeftWc(name, over+1, "…")
+	}
+	name = a.Accent.Render(name)
+	return a.Dotted(name, asked(a.Sized(a.Width-draw.Width(name+" · "), 0), c.Request, bins))
+}
+
+// asked writes a request. One of one part has room for the range that meets it.
 func asked(a draw.Area, request control.Request, bins control.Bins) string {
 	const borderAndPointer = 6
 	full, short := a.Strong.Render(label(request, false)), a.Strong.Render(label(request, true))
 	window := ""
 	switch {
-	case asksOnly(request, control.Length):
+	case asksOnly(request, control.Length) && len(bins) > 0 && bins.Check(request) == nil:
 		window = " " + a.Muted.Render(bins.Window(request).String())
 	case asksOnly(request, control.Abstractiveness):
 		window = " " + a.Muted.Render(control.DensityRange(request.Abstractiveness))
@@ -113,7 +140,8 @@ func asksOnly(request control.Request, name string) bool {
 }
 
 // scores gives what the verdicts do not, as far as there is room.
-func (c *column) scores(a draw.Area, j *job) string {
+func (s *Screen) scores(a draw.Area, i int) string {
+	j, c := s.job, &s.job.columns[i]
 	if !c.done {
 		return ""
 	}
@@ -126,6 +154,9 @@ func (c *column) scores(a draw.Area, j *job) string {
 	}
 	if len(j.source.references) > 0 {
 		parts = append(parts, a.Muted.Render("R-1 ")+fmt.Sprintf("%.1f", c.rouge1))
+	}
+	if c.changes != nil {
+		parts = append(parts, c.changes.tally(a.Theme, j.columns[i^1].changes))
 	}
 	if !c.Request.AsksLength() && !asksNothing(c.Request) {
 		parts = append(parts, a.Muted.Render(draw.Count(c.Words, "word")))

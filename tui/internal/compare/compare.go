@@ -1,5 +1,5 @@
 // Package compare is the screen that writes one document's summaries for
-// several requests, side by side.
+// several requests, side by side, with one model or with two.
 package compare
 
 import (
@@ -31,15 +31,21 @@ type Screen struct {
 	// model is what is asked for. It follows opened until the reader picks one.
 	model, opened string
 	picked        bool
-	strict        bool
+	// rival is the model set beside it, if any.
+	rival  string
+	strict bool
 	// chosen are the reader's columns, or nil for the model's defaults.
 	chosen []control.Request
-	// document is the text that any names in chosen were asked of.
+	// document is the text that any names in chosen were asked of, and named says where that came from.
 	document string
+	named    origin
 
-	job *job
+	job     *job
+	written memory
 
-	focus int
+	// focus indexes the columns, of which two models have two for each request.
+	focus       int
+	hideChanges bool
 	// zoomed gives the focused column the whole width, and reading gives the source the keys.
 	zoomed, reading bool
 	shownColumns    widget.List
@@ -62,7 +68,9 @@ func (s *Screen) Update(msg tea.Msg) tea.Cmd {
 	switch msg := msg.(type) {
 	case news:
 		if msg.job == s.job {
-			return s.job.receive(msg.state)
+			cmd := s.job.receive(msg.state)
+			s.written = s.written.with(s.job)
+			return cmd
 		}
 	case searchNews:
 		if s.editor != nil && msg.search == s.editor.search {
@@ -71,13 +79,13 @@ func (s *Screen) Update(msg tea.Msg) tea.Cmd {
 	case desk.Opened:
 		s.opened, s.picked, s.picker = msg.Run, false, nil
 		s.model = s.defaultModel()
-		if s.job != nil && s.job.model == s.model {
-			s.discard() // the run may have a newer checkpoint
-		}
+		s.forget() // the run may have a newer checkpoint, or be a new one under an old name
 	case desk.Shown:
 		if s.desk.Tab == desk.Compare && !s.picked {
 			s.model = ""
 		}
+	case tea.MouseWheelMsg:
+		s.scroll(func(in *widget.Scroll) { in.Move(widget.Wheel(msg)) })
 	case tea.KeyPressMsg, tea.PasteMsg:
 		if s.picker != nil {
 			s.picker.edit(msg)
@@ -89,19 +97,6 @@ func (s *Screen) Update(msg tea.Msg) tea.Cmd {
 	}
 	return s.sync()
 }
-
-// defaultModel is the run last opened, else the newest with a checkpoint, else the first pretrained model.
-func (s *Screen) defaultModel() string {
-	if run, ok := s.desk.Run(s.opened); ok && usable(run) {
-		return run.Name
-	}
-	if i := slices.IndexFunc(s.desk.Runs, usable); i >= 0 {
-		return s.desk.Runs[i].Name
-	}
-	return desk.Pretrained[0].Name
-}
-
-func usable(run desk.Run) bool { return run.Err == nil && len(run.Checkpoints) > 0 }
 
 // sync starts a job if the screen shows and has none for what is now asked.
 func (s *Screen) sync() tea.Cmd {
@@ -116,10 +111,8 @@ func (s *Screen) sync() tea.Cmd {
 	if s.model == "" {
 		s.model = s.defaultModel()
 	}
-	if document.Text != s.document {
-		s.document, s.chosen = document.Text, withoutNames(s.chosen)
-	}
-	wanted := order{model: s.model, document: document, requests: s.chosen, strict: s.strict}
+	s.turnTo(document.Text)
+	wanted := order{models: s.models(), document: document, requests: s.chosen, strict: s.strict}
 	earlier := s.job
 	if earlier != nil && earlier.same(wanted) {
 		return nil
@@ -127,11 +120,17 @@ func (s *Screen) sync() tea.Cmd {
 	s.discard()
 	s.sourceScroll.Reset()
 	var cmd tea.Cmd
-	s.job, cmd = start(s.ctx, s.engine, s.tagger, wanted)
-	if earlier != nil && earlier.model == wanted.model {
+	s.job, cmd = start(s.ctx, writer{order: wanted, engine: s.engine, tagger: s.tagger, written: s.written})
+	if earlier != nil && slices.Equal(earlier.models, wanted.models) {
 		s.job.described = earlier.described // so that the keys on offer do not flicker
 	}
 	return cmd
+}
+
+// forget has every column written again.
+func (s *Screen) forget() {
+	s.discard()
+	s.written = nil
 }
 
 func (s *Screen) discard() {
@@ -141,51 +140,6 @@ func (s *Screen) discard() {
 		s.job = nil
 	}
 }
-
-// requests are those of the columns that show, or are about to.
-func (s *Screen) requests() []control.Request {
-	var requests []control.Request
-	for _, c := range s.columns() {
-		requests = append(requests, c.Request)
-	}
-	switch {
-	case requests != nil:
-		return requests
-	case s.chosen != nil:
-		return slices.Clone(s.chosen)
-	}
-	return []control.Request{{}}
-}
-
-// choose sets the columns and the focus, unless the model cannot write them.
-func (s *Screen) choose(requests []control.Request, focus int) error {
-	if len(requests) > mostColumns {
-		return errTooMany
-	}
-	if err := s.refusal(requests...); err != nil {
-		return err
-	}
-	s.chosen, s.focus, s.zoomed = requests, focus, false
-	return nil
-}
-
-// refusal is nil while the model is not known yet. The job checks again.
-func (s *Screen) refusal(requests ...control.Request) error {
-	if s.job == nil || s.job.described.Name == "" {
-		return nil
-	}
-	return refusal(s.job.described, s.strict, requests)
-}
-
-func (s *Screen) columns() []column {
-	if s.job == nil {
-		return nil
-	}
-	return s.job.columns
-}
-
-// focused is kept within the columns, which may be fewer than when it was chosen.
-func (s *Screen) focused() int { return widget.Clamp(s.focus, len(s.columns())) }
 
 // scroll moves the source if it has the keys, and otherwise every column together.
 func (s *Screen) scroll(move func(*widget.Scroll)) {

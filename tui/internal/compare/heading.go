@@ -1,7 +1,6 @@
 package compare
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -17,11 +16,14 @@ func (s *Screen) documentLine(a draw.Area) string {
 	return draw.Spread(" "+a.Strong.Render(plain.Line(s.job.document.Label())), a.Muted.Render(place), a.Width)
 }
 
-// requestLine names the model, and gives every column's outcome, since not all may be in view.
+// requestLine names the models, and gives every column's outcome, since not all may be in view.
 func (s *Screen) requestLine(a draw.Area) string {
 	j := s.job
-	model := a.Accent.Render(plain.Line(cmp.Or(j.described.Name, j.model)))
-	controls := a.Muted.Render(strings.Join(obeyed(j.described, false), ", "))
+	model := a.Accent.Render(plain.Line(j.name(0)))
+	controls := a.Muted.Render(strings.Join(obeyed(j.described[0], false), ", "))
+	if j.paired() {
+		model, controls = model+a.Muted.Render(" vs ")+a.Accent.Render(plain.Line(j.name(1))), ""
+	}
 	var forced, cancelled string
 	if j.strict {
 		forced = a.Warn.Render("lengths forced")
@@ -41,12 +43,16 @@ func (s *Screen) outcomes(a draw.Area) string {
 	}
 	unit, numbers := numbering(requests)
 	line := a.Muted.Render(unit) + " "
-	for i, c := range s.columns() {
+	for i, answers := range slices.Collect(slices.Chunk(s.columns(), len(s.job.models))) {
 		number := strconv.Itoa(numbers[i])
-		if i == s.focused() {
+		if i == s.focusedRequest() {
 			number = a.Focus.Underline(true).Render(number)
 		}
-		line += number + c.sign(a.Theme) + " "
+		line += number
+		for _, c := range answers {
+			line += c.sign(a.Theme)
+		}
+		line += " "
 	}
 	return line
 }

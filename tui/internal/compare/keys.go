@@ -19,8 +19,7 @@ func (s *Screen) Keys() []keys.Table {
 	return []keys.Table{
 		{Title: "Compare", Active: s.picker == nil && s.asking == nil && s.editor == nil, Bindings: s.columnKeys()},
 		{Title: "Compare: model", Active: s.picker != nil, Typing: true, Bindings: []keys.Binding{
-			{Keys: "enter", Brief: "use", Help: "Use this model",
-				Do: s.rewrite(func() { s.model, s.picked, s.picker = s.picker.model(), true, nil })},
+			{Keys: "enter", Brief: "use", Help: "Use this model", Do: s.rewrite(s.usePicked)},
 			{Keys: "up down", Label: "↑↓", Brief: "choose", Help: "Choose a model", Do: keys.Step(func(by int) { s.picker.move(by) })},
 			{Keys: "esc", Brief: "cancel", Help: "Cancel", Do: keys.Call(func() { s.picker = nil })},
 		}},
@@ -56,6 +55,10 @@ func (s *Screen) columnKeys() []keys.Binding {
 		{Keys: "esc", Brief: "cancel", Help: "Stop writing", Off: !s.job.running(), Do: keys.Call(func() { s.job.cancel() })},
 		{Keys: "m", Brief: "model", Help: "Choose a model, a run or a checkpoint",
 			Do: keys.Call(func() { s.picker = newPicker(s.desk.Runs, s.model) })},
+		{Keys: "v", Brief: "versus", Help: "Set a second model beside it, or take that away",
+			Do: keys.Call(func() { s.picker = secondPicker(s.desk.Runs, s.model, s.rival) })},
+		{Keys: "d", Brief: "diff", Help: "Switch between the word diff and the marks of copying", Off: !s.job.paired(),
+			Do: keys.Call(func() { s.hideChanges = !s.hideChanges })},
 		{Keys: "b w", Brief: offered(control.Length, "length"), Help: "Choose length bins, or word counts", Do: s.askLengths},
 		{Keys: "x", Brief: offered(control.Abstractiveness, control.Abstractiveness), Help: "Choose abstractiveness bins",
 			Do: s.ifTaken(abstractivenessBin(1), func() tea.Cmd { s.asking = abstractivenessQuestion(); return nil })},
@@ -66,14 +69,14 @@ func (s *Screen) columnKeys() []keys.Binding {
 		{Keys: "n p", Brief: "document", Help: "Go to the next or previous document", Off: len(s.desk.Documents) < 2, Do: s.turnDocument},
 		{Keys: "left right h l", Label: "←→", Brief: "focus", Help: "Focus a column; the source marks what it copied", Off: !several,
 			Do: keys.Step(func(by int) { s.focus = widget.Cycle(s.focused()+by, len(s.columns())) })},
-		{Keys: "enter", Brief: "widen", Help: "Give the focused column the whole width, or take it back", Off: len(s.columns()) == 0,
+		{Keys: "enter", Brief: "widen", Help: "Show the focused request alone, or all again", Off: len(s.columns()) == 0,
 			Do: keys.Call(func() { s.zoomed = !s.zoomed })},
 		{Keys: "up down k j pgup pgdown", Label: "↑↓", Brief: "scroll", Help: "Scroll the summaries or the source, by lines or pages", Do: s.scrollKey},
 		{Keys: "tab", Brief: "source", Help: "Move between the summaries and the source", Do: keys.Call(func() { s.reading = !s.reading })},
 		{Keys: "a", Brief: offered(control.Length, "all bins"), Help: "Switch between all ten length bins and the default columns",
 			Do: s.ifTaken(lengthBin(1), s.toggleAllBins)},
 		{Keys: "s", Brief: "strict", Help: "Force the lengths by strict decoding, or stop forcing", Do: s.rewrite(func() { s.strict = !s.strict })},
-		{Keys: "r", Brief: "again", Help: "Write again, with a live run's newest choice of checkpoint", Do: s.rewrite(s.discard)},
+		{Keys: "r", Brief: "again", Help: "Write again, with a live run's newest choice of checkpoint", Do: s.rewrite(s.forget)},
 	}
 }
 
@@ -128,7 +131,7 @@ func (s *Screen) toggleAllBins() tea.Cmd {
 }
 
 func (s *Screen) changeColumn(key string) tea.Cmd {
-	requests, i := s.requests(), s.focused()
+	requests, i := s.requests(), s.focusedRequest()
 	switch {
 	case key == "+" && len(requests) == mostColumns:
 		return desk.Send(desk.Failure(errTooMany))

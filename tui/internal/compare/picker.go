@@ -15,6 +15,8 @@ import (
 
 // picker chooses a model from a list that typing narrows, or takes what was typed.
 type picker struct {
+	// second is true when the model will stand beside the first.
+	second bool
 	all    []choice
 	typed  *widget.Field
 	chosen int
@@ -24,6 +26,9 @@ type picker struct {
 type choice struct{ model, about string }
 
 const asTyped = "as typed"
+
+// noSecond takes the second model away.
+var noSecond = choice{"(none)", "back to one model"}
 
 func newPicker(runs []desk.Run, current string) *picker {
 	p := &picker{typed: widget.NewField("", "type to narrow the list, or a hub name or folder")}
@@ -36,6 +41,18 @@ func newPicker(runs []desk.Run, current string) *picker {
 		p.all = append(p.all, choice{model.Name, "pretrained, with no controls"})
 	}
 	p.chosen = max(slices.IndexFunc(p.all, func(c choice) bool { return c.model == current }), 0)
+	return p
+}
+
+// secondPicker starts on the first model's run before CMDP, or, if there is a second model, on taking it away.
+func secondPicker(runs []desk.Run, first, second string) *picker {
+	run, _, _ := strings.Cut(first, "@")
+	p := newPicker(runs, run+"@ml")
+	if p.second = true; second != "" {
+		p.all, p.chosen = slices.Insert(p.all, 0, noSecond), 0
+	} else if p.model() == first {
+		p.move(1)
+	}
 	return p
 }
 
@@ -76,7 +93,12 @@ func (p *picker) edit(msg tea.Msg) {
 
 func (p *picker) move(by int) { p.chosen = widget.Cycle(p.chosen+by, len(p.choices())) }
 
-func (p *picker) model() string { return p.choices()[p.chosen].model }
+func (p *picker) model() string {
+	if chosen := p.choices()[p.chosen]; chosen != noSecond {
+		return chosen.model
+	}
+	return ""
+}
 
 // over draws the picker at the top of an area, and the screen in what is left.
 func (p *picker) over(a draw.Area, screen func(draw.Area) []string) []string {
@@ -95,8 +117,12 @@ func (p *picker) over(a draw.Area, screen func(draw.Area) []string) []string {
 	for i, to := p.list.Window(p.chosen, len(choices), max(inside.Height-2, 0)); i < to; i++ {
 		lines = append(lines, draw.Fit(names[i], nameWidth)+"  "+a.Muted.Render(choices[i].about))
 	}
+	title := "Model"
+	if p.second {
+		title = "Second model"
+	}
 	pane := draw.Pane{
-		Title:   a.Focus.Render("Model"),
+		Title:   a.Focus.Render(title),
 		Corner:  a.Muted.Render(fmt.Sprintf("%d/%d", p.chosen+1, len(choices))),
 		Focused: true,
 	}

@@ -22,10 +22,32 @@ func obeyed(model control.Model, strict bool) []string {
 	})
 }
 
-func refusal(model control.Model, strict bool, requests []control.Request) error {
+func obeyedByAny(models []control.Model, strict bool) []string {
+	return slices.DeleteFunc(control.Controls(), func(name string) bool {
+		return !slices.ContainsFunc(known(models), func(m control.Model) bool { return slices.Contains(obeyed(m, strict), name) })
+	})
+}
+
+func obeyedByAll(models []control.Model, strict bool) []string {
+	return slices.DeleteFunc(control.Controls(), func(name string) bool {
+		return slices.ContainsFunc(models, func(m control.Model) bool { return !slices.Contains(obeyed(m, strict), name) })
+	})
+}
+
+// known leaves out the models that are not described.
+func known(models []control.Model) []control.Model {
+	return slices.DeleteFunc(slices.Clone(models), func(m control.Model) bool { return m.Name == "" })
+}
+
+// refusal gives the first model's reason against a request that none takes.
+func refusal(models []control.Model, strict bool, requests []control.Request) error {
 	for _, request := range requests {
-		if err := model.Accepts(request, control.Decoding{Strict: strict}); err != nil {
-			return err
+		var reasons []error
+		for _, model := range models {
+			reasons = append(reasons, model.Accepts(request, control.Decoding{Strict: strict}))
+		}
+		if len(reasons) > 0 && !slices.Contains(reasons, nil) {
+			return reasons[0]
 		}
 	}
 	return nil

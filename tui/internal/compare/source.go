@@ -8,6 +8,7 @@ import (
 	"reins/engine/corpus"
 	"reins/metrics"
 	"reins/tui/internal/draw"
+	"reins/tui/internal/plain"
 )
 
 const (
@@ -58,7 +59,7 @@ func (s *Screen) sourcePanes(a draw.Area) []string {
 	text := strings.Join(references, "\n\n")
 	length := draw.Count(metrics.WordCount(references[0]), "word")
 	if s.job.obeys(control.Length) {
-		length += ", " + s.job.described.Bins.Label(references[0]).String()
+		length += ", " + s.job.bins().Label(references[0]).String()
 	}
 	title := a.Dotted(a.Strong.Render("reference"), a.Muted.Render(length))
 
@@ -78,8 +79,15 @@ func (s *Screen) sourcePane(a draw.Area, after []string) []string {
 		c := &columns[s.focused()]
 		now, shown = revealed{c, c.done}, c.source
 		pane.Footer = legend(inside, c.Request.Asks(control.Entity))
+		if s.diffing(c) {
+			pane.Footer = changesLegend(inside)
+		}
+		markedFor := label(c.Request, false)
+		if s.job.paired() {
+			markedFor = plain.Line(s.job.name(c.side)) + ", " + markedFor
+		}
 		if len(columns) > 1 {
-			pane.Note = a.Muted.Render("marked for " + draw.Cut(label(c.Request, false), a.Width/2))
+			pane.Note = a.Muted.Render("marked for " + draw.Cut(markedFor, a.Width/2))
 		}
 	}
 	if slices.ContainsFunc(s.columns(), func(c column) bool { return c.SourceCut }) {

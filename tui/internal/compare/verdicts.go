@@ -16,6 +16,10 @@ const spaciousWidth = 40
 // verdicts sets what was achieved against each part of what was asked.
 func (c *column) verdicts(a draw.Area, j *job) (lines []string) {
 	switch {
+	case c.refused != nil:
+		return []string{a.Warn.Render("– cannot take this request")}
+	case !c.done && c.failed != nil:
+		return []string{verdict(a.Theme, false, "failed")}
 	case !c.done && j.running() && c.Summary == "":
 		return []string{a.Muted.Render("waiting…")}
 	case !c.done && j.running():
@@ -64,7 +68,7 @@ func (c *column) lengthVerdict(a draw.Area, j *job) string {
 	if asksOnly(c.Request, control.Length) {
 		return achieved
 	}
-	window := j.described.Bins.Window(c.Request).String()
+	window := j.described[c.side].Bins.Window(c.Request).String()
 	return draw.Fitting(a.Width, achieved+a.Muted.Render(" asked "+window), achieved+a.Muted.Render(" "+window), achieved)
 }
 
@@ -104,6 +108,10 @@ func verdict(t *draw.Theme, met bool, text string) string {
 // sign is the column's outcome in one character.
 func (c *column) sign(t *draw.Theme) string {
 	switch {
+	case c.refused != nil:
+		return t.Warn.Render("–")
+	case !c.done && c.failed != nil:
+		return t.Bad.Render("!")
 	case !c.done:
 		return t.Muted.Render("…")
 	case c.Met:

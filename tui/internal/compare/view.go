@@ -16,6 +16,8 @@ const (
 	narrowestMixed = 26
 	// twoRowHeight is the least height at which many columns go in two rows.
 	twoRowHeight = 32
+	// A column is sized for so many words of so many cells, unless more is known.
+	lastBinWords, cellsPerWord = 85, 7
 )
 
 // View draws the summaries above their source.
@@ -32,14 +34,17 @@ func (s *Screen) View(a draw.Area) []string {
 }
 
 func (s *Screen) comparison(a draw.Area) []string {
+	if s.job == nil && (s.desk.Reading || !s.desk.Scanned) {
+		return a.Message(a.Accent, "Reading the documents…")
+	}
 	if s.job == nil {
 		return a.Message(a.Accent, "No document is chosen", "Press 1 to choose, open or paste one.")
 	}
 	heading := append([]string{s.documentLine(a), s.requestLine(a)}, s.warningLines(a)...)
 	top, body := a.CutTop(len(heading))
-	columns := s.layout(body)
-	upper, lower := body.CutTop(s.summariesHeight(body, columns))
-	return slices.Concat(top.Fill(heading...), s.summaries(upper, columns), s.sourcePanes(lower))
+	summaries := s.summaries(body)
+	_, lower := body.CutTop(len(summaries))
+	return slices.Concat(top.Fill(heading...), summaries, s.sourcePanes(lower))
 }
 
 // layout says how many columns are in view, and how many of those in a row.
@@ -66,43 +71,50 @@ func (s *Screen) layout(a draw.Area) layout {
 // summariesHeight gives the columns what a full summary needs, and the source the rest.
 // It goes by what was asked for, so that nothing moves while the words come in.
 func (s *Screen) summariesHeight(body draw.Area, l layout) int {
-	const cellsPerWord, lastBinWords, border = 7, 85, 2
+	const border = 2
 	width := min(max(body.Width/l.perRow-4, 1), draw.ReadingWidth)
-	words, leastSource := lastBinWords, max(5, body.Height/4)
+	words := lastBinWords
 	for _, c := range s.columns() {
 		words = max(words, c.Request.Words)
 		if c.done {
 			words = max(words, c.Words)
 		}
-		// What was copied, or where a name stands, is read in the source.
-		if c.Request.Asks(control.Abstractiveness) || c.Request.Asks(control.Entity) {
-			leastSource = max(leastSource, body.Height/3)
-		}
 	}
 	frame := border + s.verdictHeight(body.Sized(width, 0))
-	needed := l.rows() * max(words*cellsPerWord/width+1+frame, 9)
-	if s.reading {
-		return min(needed, body.Height/3)
-	}
-	if body.Height < 12 {
-		return body.Height
-	}
-	return min(needed, body.Height-leastSource)
+	return min(l.rows()*max(words*cellsPerWord/width+1+frame, 9), s.roomAboveSource(body))
 }
 
-func (s *Screen) summaries(a draw.Area, l layout) []string {
-	j := s.job
-	started := slices.ContainsFunc(j.columns, func(c column) bool { return c.done || c.Summary != "" })
+func (s *Screen) roomAboveSource(body draw.Area) int {
+	// What was copied, or where a name stands, is read in the source.
+	needsSource := func(c column) bool { return c.Request.Asks(control.Abstractiveness) || c.Request.Asks(control.Entity) }
+	switch {
+	case s.reading:
+		return body.Height / 3
+	case body.Height < 12:
+		return body.Height
+	case slices.ContainsFunc(s.columns(), needsSource):
+		return body.Height - max(5, body.Height/3)
+	}
+	return body.Height - max(5, body.Height/4)
+}
+
+// summaries draws the columns, or why there are none, in as much of the body as they need.
+func (s *Screen) summaries(body draw.Area) []string {
+	j, l := s.job, s.layout(body)
+	a, _ := body.CutTop(s.summariesHeight(body, l))
+	started := slices.ContainsFunc(j.columns, func(c column) bool { return !c.pending() || c.Summary != "" })
 	switch {
 	case j.err != nil:
 		return a.Message(a.Bad, "✗ No summaries", j.err.Error(), "Press r to try again, or m for another model.")
 	case !started && j.cancelled:
 		return a.Message(a.Warn, "Cancelled", "Press r to write again.")
 	case !started:
-		return a.Centre(progressLines(a, j.progress, "loading "+j.model)...)
+		return a.Centre(progressLines(a, j.progress, "loading "+j.models[0])...)
+	case j.paired():
+		return s.pairs(body)
 	case j.uncontrolled():
 		left, right := a.CutLeft(a.Width / 2)
-		return draw.Beside(s.columnPane(left, 0, 1), noControlPane(right, j.described.Name))
+		return draw.Beside(s.columnPane(left, 0, 1), noControlPane(right, j.name(0)))
 	}
 	first, _ := s.shownColumns.Window(s.focused(), len(j.columns), l.shown)
 	// The narrowest column sets where the text starts, so that all start level.

@@ -50,6 +50,9 @@ type Desk struct {
 	// Documents are those that pass the filter, and Chosen indexes them.
 	Documents []corpus.Document
 	Chosen    int
+	Shelf     Shelf
+	// Reading is true while a corpus is being read.
+	Reading bool
 	// CorpusPath is the last corpus opened that has references to train on.
 	CorpusPath string
 

@@ -40,12 +40,13 @@ type Screen struct {
 	draft  string
 
 	list    widget.List
+	listed  listed
 	preview widget.Scroll
 }
 
-// New returns the screen, and the command that reads its first corpus.
-func New(d *desk.Desk, corpusPath string) (*Screen, tea.Cmd) {
-	s := &Screen{
+// New returns the screen, which is empty until Restore.
+func New(d *desk.Desk) *Screen {
+	return &Screen{
 		desk:   d,
 		filter: widget.NewField("", "words in the title, id or text"),
 		path: &widget.Prompt{
@@ -54,7 +55,6 @@ func New(d *desk.Desk, corpusPath string) (*Screen, tea.Cmd) {
 			Hint:  "JSON Lines, text or Markdown, or a folder of them. Leave it empty for the built-in sample.",
 		},
 	}
-	return s, s.load(corpusPath, "")
 }
 
 // Update takes what was read, and text for whichever field is open.
@@ -69,6 +69,10 @@ func (s *Screen) Update(msg tea.Msg) tea.Cmd {
 			s.mode, s.draft = pasting, ""
 		}
 		s.edit(msg, msg.Content)
+	case tea.MouseMsg:
+		if s.mode == browsing || s.mode == filtering {
+			s.mouse(msg)
+		}
 	case tea.KeyPressMsg:
 		s.edit(msg, msg.Text)
 	}
@@ -95,7 +99,7 @@ func (s *Screen) receive(msg loaded) tea.Cmd {
 	if msg.id != s.loads {
 		return nil
 	}
-	s.loading = ""
+	s.loading, s.desk.Reading = "", false
 	switch {
 	case msg.err != nil && s.mode == opening:
 		s.path.Problem = msg.err.Error()
@@ -115,6 +119,7 @@ func (s *Screen) receive(msg loaded) tea.Cmd {
 		s.desk.CorpusPath = s.shelf.path
 	}
 	s.applyFilter()
+	s.chooseByID(msg.document)
 	return nil
 }
 
@@ -122,12 +127,13 @@ func (s *Screen) receive(msg loaded) tea.Cmd {
 func (s *Screen) applyFilter() {
 	words := strings.Fields(strings.ToLower(s.filter.Value()))
 	var matching []corpus.Document
-	for _, entry := range slices.Concat(s.pasted, s.shelf.entries) {
+	from := desk.Shelf{Path: s.shelf.path, Split: s.shelf.split}
+	for i, entry := range slices.Concat(s.pasted, s.shelf.entries) {
 		if !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(entry.searchable, word) }) {
-			matching = append(matching, entry.Document)
+			matching, from.Positions = append(matching, entry.Document), append(from.Positions, max(i-len(s.pasted)+1, 0))
 		}
 	}
-	s.desk.Documents = matching
+	s.desk.Documents, s.desk.Shelf = matching, from
 	s.choose(0)
 }
 

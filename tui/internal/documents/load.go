@@ -36,17 +36,21 @@ type loaded struct {
 	id    int
 	shelf shelf
 	err   error
+	// document is the id of the one to choose.
+	document string
 }
 
 func (s *Screen) load(path, split string) tea.Cmd {
 	s.loads++
-	s.loading = cmp.Or(split, path, "the sample")
+	s.loading, s.desk.Reading = describe(path, split), true
 	id := s.loads
 	return func() tea.Msg {
 		shelf, err := read(path, split)
-		return loaded{id, shelf, err}
+		return loaded{id: id, shelf: shelf, err: err}
 	}
 }
+
+func describe(path, split string) string { return cmp.Or(split, path, "the sample") }
 
 // read opens the last split unless told otherwise, since no model has trained on that.
 func read(path, split string) (shelf, error) {

@@ -66,7 +66,9 @@ func (s *Screen) listPane(a draw.Area) []string {
 	}
 	pane.Corner = a.Muted.Render(fmt.Sprintf("%d/%d", s.desk.Chosen+1, len(documents)))
 	var rows []string
-	for i, to := s.list.Window(s.desk.Chosen, len(documents), inside.Height); i < to; i++ {
+	from, to := s.list.Window(s.desk.Chosen, len(documents), inside.Height)
+	s.listed = listed{a.Width, from, to}
+	for i := from; i < to; i++ {
 		words := ""
 		if inside.Width >= 44 {
 			words = a.Muted.Render(draw.Count(metrics.WordCount(documents[i].Text), "word"))
