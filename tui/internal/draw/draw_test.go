@@ -18,14 +18,23 @@ func luminance(c color.Color) float64 {
 	return 0.2126*linear(r) + 0.7152*linear(g) + 0.0722*linear(b)
 }
 
-// The contrast ratio and its floor of 4.5 are those of WCAG 2.
-func TestTextIsReadableOnBothBackgrounds(t *testing.T) {
-	for dark, background := range map[bool]color.Color{true: lipgloss.Color("#1e1e1e"), false: color.White} {
+// The contrast ratio and its floors, 4.5 for text and 3 for graphics, are those
+// of WCAG 2. The backgrounds include those of Solarized and Nord.
+func TestTextAndLinesAreReadableOnCommonBackgrounds(t *testing.T) {
+	for dark, backgrounds := range map[bool]string{true: "#000000 #1e1e1e #002b36 #2e3440", false: "#ffffff #fdf6e3 #eeeeee"} {
 		theme := NewTheme(dark)
-		for _, style := range append([]lipgloss.Style{theme.Muted, theme.Accent, theme.Good, theme.Warn, theme.Bad}, theme.hues...) {
-			ink, paper := luminance(style.GetForeground())+0.05, luminance(background)+0.05
-			if ratio := max(ink/paper, paper/ink); ratio < 4.5 {
-				t.Errorf("%v on %v has a contrast of %.1f", style.GetForeground(), background, ratio)
+		check := func(ink color.Color, background string, floor float64) {
+			a, b := luminance(ink)+0.05, luminance(lipgloss.Color(background))+0.05
+			if ratio := max(a/b, b/a); ratio < floor {
+				t.Errorf("%v on %s has a contrast of %.2f, under %.1f", ink, background, ratio, floor)
+			}
+		}
+		for background := range strings.FieldsSeq(backgrounds) {
+			check(theme.Faint.GetForeground(), background, 3)
+			for _, style := range append([]lipgloss.Style{theme.Muted, theme.Accent, theme.Good, theme.Warn, theme.Bad}, theme.hues...) {
+				check(style.GetForeground(), background, 4.5)
+				// A terminal of 256 colours shows only the nearest.
+				check(ansi.Convert256(style.GetForeground()), background, 3.5)
 			}
 		}
 	}

@@ -23,8 +23,8 @@ func NewTheme(dark bool) *Theme {
 	accent := ink("#6a3fd1", "#b4a0ff")
 	return &Theme{
 		Strong: lipgloss.NewStyle().Bold(true),
-		Muted:  ink("#5f6672", "#939bab"),
-		Faint:  ink("#a3a9b5", "#565e70"),
+		Muted:  ink("#5f6672", "#9fa7b7"),
+		Faint:  ink("#818896", "#757e92"),
 		Accent: accent,
 		Key:    accent.Bold(true),
 		Focus:  accent.Bold(true),
