@@ -28,7 +28,7 @@ func (g *Grid) View(a draw.Area) []string {
 	p, inside := g.page(), a.Inside()
 	pane := draw.Pane{Title: a.Strong.Render("pinned documents")}
 	if len(g.pages) > 0 {
-		pane.Title = a.Dotted(a.Strong.Render(plain.Line(p.ID)), a.Muted.Render(draw.Cut(opening(p.Text), a.Width/2)))
+		pane.Title = a.Dotted(a.Strong.Render(draw.Cut(plain.Line(p.ID), a.Width/5)), a.Muted.Render(draw.Cut(opening(p.Text), a.Width/2)))
 		pane.Note = a.Muted.Render(fmt.Sprintf("pin %d of %d", g.index()+1, len(g.pages)))
 	}
 	switch {

@@ -5,7 +5,7 @@ import "math"
 // series is a figure of successive updates.
 type series []float64
 
-func (s series) last(count int) series { return s[max(len(s)-count, 0):] }
+func (s series) last(count int) series { return last(s, count) }
 
 func (s series) mean() float64 {
 	sum := 0.0

@@ -2,6 +2,7 @@
 //
 // A host fills a [Record] with the end of a run whenever new events arrive,
 // and keeps what [Record.Verdicts] and [Record.Alarms] return for its frames.
+// Alarms reads hundreds of summaries, so it belongs off the drawing goroutine.
 // Their text can hold a user's words, so it must be made plain before it is shown.
 package verdict
 
@@ -23,6 +24,12 @@ type Record struct {
 	Updates []sessions.Event
 	// Validations are in order of step. The latest few are enough.
 	Validations []sessions.Event
+
+	// The rest is for Alarms alone. Samples are the last SampleWindow, and
+	// FirstSamples about as many from the start of CMDP training, if they are at hand.
+	Samples, FirstSamples []sessions.Sample
+	// Phrases is the run's table of that name. Without it, no phrase is named.
+	Phrases sessions.Phrases
 }
 
 // State is how a constraint stands.
@@ -71,8 +78,6 @@ func (r Record) Verdicts() []Verdict {
 	return verdicts
 }
 
-func (r Record) window() []sessions.Event { return r.Updates[max(len(r.Updates)-Window, 0):] }
-
 // evidence is what a record holds about one constraint.
 type evidence struct {
 	sessions.Constraint
@@ -88,7 +93,7 @@ type evidence struct {
 }
 
 func (r Record) evidence(constraint sessions.Constraint) evidence {
-	e, updates := evidence{Constraint: constraint}, r.window()
+	e, updates := evidence{Constraint: constraint}, last(r.Updates, Window)
 	for _, update := range updates {
 		if cost, judged := update.Costs[e.Name]; judged {
 			e.steps, e.costs = append(e.steps, update.Step), append(e.costs, cost)
@@ -123,6 +128,9 @@ func (e evidence) verdict() Verdict {
 		v.State = Unmeasured
 	case len(e.costs) == 0:
 		v.State = metIf(e.decoded <= e.Threshold)
+	case len(e.costs) < fewest && e.checked > 0 && e.checked < e.steps[0] && e.decoded > e.Threshold:
+		// A few lucky updates do not overturn the validation before them.
+		v.State = Unmet
 	case len(e.costs) < fewest:
 		v.State = metIf(sampled <= e.Threshold+rounding)
 	case oscillates(e.costs, e.Threshold):

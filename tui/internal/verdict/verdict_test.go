@@ -105,6 +105,17 @@ func TestMetSaysSinceWhen(t *testing.T) {
 	}
 }
 
+func TestALuckyFirstUpdateDoesNotOverturnAValidation(t *testing.T) {
+	r := Record{
+		Settings:    settings(),
+		Validations: []sessions.Event{{Step: 9, Costs: map[string]float64{"ending": 0.5}}},
+		Updates:     []sessions.Event{{Step: 10, Costs: map[string]float64{"ending": 0}}},
+	}
+	if v := r.Verdicts()[0]; v.State != Unmet {
+		t.Errorf("got %+v", v)
+	}
+}
+
 func TestTheCapIsNamedOnlyWhileViolated(t *testing.T) {
 	judge := func(chance float64, rule string) Verdict {
 		r := noisy(1, 50, steady(chance))
