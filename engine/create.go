@@ -13,9 +13,11 @@ import (
 // CreateRun checks the settings, completes them from the corpus and stores them
 // as a new run, for Train to start. It downloads nothing.
 func (e *Engine) CreateRun(settings sessions.Settings) (*sessions.Run, error) {
-	if _, taken := shortNames[settings.Name]; taken {
-		return nil, invalid("%s is the name of a pretrained model, so a run cannot have it", settings.Name)
+	if err := checkRunName(settings.Name); err != nil {
+		return nil, err
 	}
+	// Settings copied from a fork start a run of their own.
+	settings.Parent = sessions.Parent{}
 	if err := checkSettings(settings); err != nil {
 		return nil, err
 	}
@@ -57,6 +59,13 @@ func (e *Engine) CreateRun(settings sessions.Settings) (*sessions.Run, error) {
 		settings.CMDP.Baseline = train.BaselineGreedyCosts
 	}
 	return e.Store().Create(settings)
+}
+
+func checkRunName(name string) error {
+	if _, taken := shortNames[name]; taken {
+		return invalid("%s is the name of a pretrained model, so a run cannot have it", name)
+	}
+	return nil
 }
 
 // checkJudged refuses a constraint on a control that the run lacks, which would never have anything to judge.

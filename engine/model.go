@@ -76,6 +76,10 @@ func resolveRun(run *sessions.Run, which string) (resolved, error) {
 	if err != nil {
 		return resolved{}, err
 	}
+	return resolveCheckpoint(run, checkpoint)
+}
+
+func resolveCheckpoint(run *sessions.Run, checkpoint sessions.Checkpoint) (resolved, error) {
 	settings := run.Settings
 	if err := checkSettings(settings); err != nil {
 		return resolved{}, fmt.Errorf("the settings of run %s are not valid: %s", run.Name, err.Error())

@@ -126,6 +126,13 @@ func (e *Engine) constraintsOf(settings sessions.Settings) ([]control.Constraint
 	var chosen []control.Constraint
 	for _, wanted := range settings.Constraints {
 		i := slices.Index(names, wanted.Name)
+		if wanted.Phrase != "" {
+			if i >= 0 || wanted.Name == "" {
+				return nil, invalid("the ban of %q needs a name of its own, not %q", wanted.Phrase, wanted.Name)
+			}
+			chosen = append(chosen, control.Constraint{Name: wanted.Name, Threshold: wanted.Threshold, Cost: control.Ban(wanted.Phrase)})
+			continue
+		}
 		if i < 0 {
 			return nil, invalid("there is no constraint %q: this program has %s", wanted.Name, strings.Join(names, ", "))
 		}

@@ -117,7 +117,7 @@ func (e *Engine) train(ctx context.Context, s *tensor.Scope, record *train.Recor
 		}
 		defer answerer.Free()
 		trainer.Answerer = answerer
-		if !trainer.Resumed {
+		if !trainer.Resumed && settings.Parent.Name == "" {
 			if err := record.Append(answererNote(name)); err != nil {
 				return err
 			}
@@ -137,19 +137,23 @@ func answererNote(name string) sessions.Event {
 // newTrainer takes from a run's folder what needs no model.
 func (e *Engine) newTrainer(record *train.Record) (*train.Trainer, error) {
 	run := record.Run
-	if err := checkSettings(run.Settings); err != nil {
-		return nil, err
-	}
-	constraints, err := e.constraintsOf(run.Settings)
-	if err != nil {
-		return nil, err
-	}
 	state, err := run.Checkpoint("last")
 	if errors.Is(err, sessions.ErrNoCheckpoint) {
 		state, err = sessions.Checkpoint{Phase: sessions.PhaseML}, nil
 	}
+	if err != nil {
+		return nil, err
+	}
+	settings, err := run.SettingsAt(state)
+	if err != nil {
+		return nil, err
+	}
+	if err := checkSettings(settings); err != nil {
+		return nil, err
+	}
+	constraints, err := e.constraintsOf(settings)
 	resumed := record.Status.Phase != ""
-	return &train.Trainer{Settings: run.Settings, Constraints: constraints, Record: record, State: state, Resumed: resumed}, err
+	return &train.Trainer{Settings: settings, Constraints: constraints, Record: record, State: state, Resumed: resumed}, err
 }
 
 func stoppedOr(ctx context.Context, err error) error {

@@ -56,6 +56,7 @@ type game struct {
 	constraints []control.Constraint
 	// watch, if set, sees each event.
 	watch func(sessions.Event)
+	run   *sessions.Run
 }
 
 func payoff(values map[string]float64) func(string) float64 {
@@ -95,6 +96,7 @@ func check(t *testing.T, err error) {
 func (g *game) play(t *testing.T) (*sessions.Run, error) {
 	run, err := sessions.Store{Home: t.TempDir()}.Create(g.settings)
 	check(t, err)
+	g.run = run
 	writer, err := run.Lock()
 	check(t, err)
 	defer func() { check(t, writer.Close()) }()

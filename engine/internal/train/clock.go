@@ -30,7 +30,8 @@ func (t *Trainer) progress() float64 {
 		if t.stepsInPhase() >= t.phase.Steps {
 			return 1
 		}
-		return float64(t.stepsInPhase()) / float64(t.phase.Steps)
+		begin := t.State.Schedule.Steps
+		return float64(t.stepsInPhase()-begin) / float64(t.phase.Steps-begin)
 	}
 	byTime := t.progressInTime()
 	if epochs := t.Settings.ML.Epochs; epochs > 0 && t.phase.name == sessions.PhaseML {
@@ -41,7 +42,7 @@ func (t *Trainer) progress() float64 {
 }
 
 func (t *Trainer) progressInTime() float64 {
-	begin, end := t.State.MLSeconds, 60*t.Settings.Minutes
+	begin, end := max(t.State.MLSeconds, t.State.Schedule.Seconds), 60*t.Settings.Minutes
 	if t.phase.name == sessions.PhaseML {
 		end *= t.Settings.ML.Share
 	} else if t.Settings.ML.Share == 1 {

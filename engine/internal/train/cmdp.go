@@ -54,7 +54,7 @@ func (t *Trainer) gatherPolicyGradient(ctx context.Context, s *tensor.Scope, bat
 	var advantages []float32
 	for n := range samples {
 		sample := &samples[n]
-		sample.advantage = t.penalised(*sample) - baselines[n]
+		sample.baseline, sample.advantage = baselines[n], t.penalised(*sample)-baselines[n]
 		summaries[n] = sample.Tokens
 		advantages = append(advantages, t.tokenAdvantages(*sample)...)
 	}

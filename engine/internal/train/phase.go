@@ -1,7 +1,10 @@
 package train
 
 import (
+	"errors"
 	"fmt"
+	"io/fs"
+	"os"
 	"slices"
 
 	"reins/models"
@@ -63,12 +66,19 @@ func (t *Trainer) beginPhase(s *tensor.Scope) error {
 	t.Model.Train(s, p.trained)
 	p.optimizer = tensor.NewAdam(s, t.Model.Get(p.trained))
 	if t.stepsInPhase() > 0 {
-		return models.RestoreOptimizer(s, t.Record.Run.OptimizerPath(t.State.Step), p.trained, p.optimizer)
+		path := t.Record.Run.OptimizerPath(t.State.Step)
+		if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) && t.atFork() {
+			return t.note("the parent no longer had this checkpoint's optimiser, so it starts afresh")
+		}
+		return models.RestoreOptimizer(s, path, p.trained, p.optimizer)
 	}
 	if p.name == sessions.PhaseML {
 		return t.note("likelihood training begins")
 	}
-	t.State.Multipliers = t.firstMultipliers()
+	// A run that stopped here may have had its multipliers edited.
+	if t.State.Multipliers == nil {
+		t.State.Multipliers = t.firstMultipliers()
+	}
 	if t.progress() >= 1 {
 		return nil
 	}
@@ -86,6 +96,14 @@ func (t *Trainer) endPhase(validation *sessions.Event) {
 	}
 }
 
+// rate is read from the settings, which an edit may have changed since the phase began.
+func (t *Trainer) rate() float64 {
+	if t.phase.name == sessions.PhaseML {
+		return t.Settings.ML.Rate
+	}
+	return t.Settings.CMDP.Rate
+}
+
 func (t *Trainer) stepsInPhase() int {
 	if t.phase.name == sessions.PhaseML {
 		return t.State.Step
@@ -95,7 +113,7 @@ func (t *Trainer) stepsInPhase() int {
 
 func (t *Trainer) countStep() {
 	t.State.Step++
-	t.State.Phase = t.phase.name
+	t.State.Phase, t.State.Validated = t.phase.name, false
 	if t.phase.name == sessions.PhaseML {
 		t.State.MLSteps++
 	}

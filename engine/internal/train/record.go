@@ -1,6 +1,7 @@
 package train
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -17,8 +18,8 @@ const (
 	// saveEvery leaves room for a slow micro-batch within two minutes.
 	saveEvery = time.Minute
 	pausePoll = 200 * time.Millisecond
-	// samplesKept bounds the samples recorded for one update or validation.
-	samplesKept = 16
+	// updating is the activity of a trainer that is busy with nothing else.
+	updating = ""
 )
 
 // ErrStopped says that training was told to stop, and has saved.
@@ -83,7 +84,7 @@ func (t *Trainer) announce() error {
 	if t.Resumed {
 		return t.report(sessions.Event{Kind: sessions.KindResume, Message: fmt.Sprintf("resumed from step %d", t.State.Step)}, nil)
 	}
-	if t.Unlabelled > 0 {
+	if t.Unlabelled > 0 && !t.atFork() {
 		return t.note(fmt.Sprintf("%d documents have no summary and are left out", t.Unlabelled))
 	}
 	return nil
@@ -95,19 +96,19 @@ func (t *Trainer) note(message string) error {
 
 // report stamps an event with the run's position and records it, after its samples.
 func (t *Trainer) report(event sessions.Event, rollouts []rollout) error {
-	event.Phase, event.Step, event.Seconds = t.phase.name, t.State.Step, t.State.Seconds
-	samples := make([]sessions.Sample, min(len(rollouts), samplesKept))
-	for i := range samples {
-		samples[i] = rollouts[i].sample(t.Constraints)
-		samples[i].Step, samples[i].Validation = event.Step, event.Kind == sessions.KindValidation
-	}
-	if err := t.Record.Writer.AppendSamples(samples); err != nil {
+	event = t.stamped(event)
+	if err := t.Record.Writer.AppendSamples(t.samplesOf(event, rollouts)); err != nil {
 		return err
 	}
 	if err := t.Record.Append(event); err != nil {
 		return err
 	}
 	return t.publish(sessions.StateTraining, "")
+}
+
+func (t *Trainer) stamped(event sessions.Event) sessions.Event {
+	event.Phase, event.Step, event.Seconds = t.phase.name, t.State.Step, t.State.Seconds
+	return event
 }
 
 func (t *Trainer) publish(state sessions.State, activity string) error {
@@ -123,13 +124,18 @@ func (t *Trainer) publish(state sessions.State, activity string) error {
 // whole update. It obeys commands, waits out a pause, and saves when that is due.
 func (t *Trainer) checkIn(ctx context.Context, s *tensor.Scope, activity string) error {
 	tensor.Trim()
-	for {
+	for waited := false; ; waited = true {
 		if err := t.Record.takeCommands(); err != nil {
 			return err
 		}
 		paused := t.Record.paused
 		if ctx.Err() != nil {
 			return ErrStopped
+		}
+		if waited && activity == updating {
+			if due, _, err := t.dueEdits(false); err != nil || len(due) > 0 {
+				return cmp.Or(err, errEdited)
+			}
 		}
 		if t.State.Step > t.clock.savedStep && (paused || time.Since(t.clock.savedAt) > saveEvery) {
 			if err := t.save(s); err != nil {
@@ -146,7 +152,11 @@ func (t *Trainer) checkIn(ctx context.Context, s *tensor.Scope, activity string)
 		}
 		asleep := time.Now()
 		time.Sleep(pausePoll)
+		err := t.writePins(ctx, s, 0)
 		t.clock.origin = t.clock.origin.Add(time.Since(asleep))
+		if err != nil {
+			return err
+		}
 	}
 }
 

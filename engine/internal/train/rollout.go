@@ -18,7 +18,9 @@ type rollout struct {
 	output     control.Output
 	reward     float64
 	costs      []control.Cost
-	advantage  float64
+	// lambdas are those in force when it was written. Likelihood training has none.
+	lambdas             map[string]float64
+	baseline, advantage float64
 }
 
 // rollOut writes and judges a summary for each row. At temperature 0 it is greedy.
@@ -40,11 +42,15 @@ func (t *Trainer) rollOut(ctx context.Context, s *tensor.Scope, reading decode.R
 		}
 	}
 	rewards := t.Reward(s, summaries, references)
+	lambdas := make(map[string]float64, len(t.State.Multipliers))
+	for name, multiplier := range t.State.Multipliers {
+		lambdas[name] = multiplier.Lambda
+	}
 	rollouts := make([]rollout, len(episodes))
 	for n, episode := range episodes {
 		rollouts[n] = rollout{
 			Result: results[n], source: reading.Sources[sheet.Rows[n].Source], documentID: sheet.tasks[n].ID,
-			output: control.Judge(episode), reward: rewards[n],
+			output: control.Judge(episode), reward: rewards[n], lambdas: lambdas,
 		}
 		if rollouts[n].costs, err = t.costs(episode, sheet.tasks[n].ID); err != nil {
 			return nil, err
@@ -68,10 +74,16 @@ func (t *Trainer) costs(episode control.Episode, id string) ([]control.Cost, err
 }
 
 func (r rollout) sample(constraints []control.Constraint) sessions.Sample {
-	costs := make(map[string]float64, len(constraints))
+	costs, moot, blamed := map[string]float64{}, map[string]float64{}, map[string][]int{}
 	for i, constraint := range constraints {
-		if !r.costs[i].Moot {
-			costs[constraint.Name] = r.costs[i].Value
+		cost := r.costs[i]
+		if cost.Moot {
+			moot[constraint.Name] = cost.Value
+		} else {
+			costs[constraint.Name] = cost.Value
+		}
+		if len(cost.Words) > 0 {
+			blamed[constraint.Name] = cost.Words
 		}
 	}
 	request := r.output.Request
@@ -80,6 +92,7 @@ func (r rollout) sample(constraints []control.Constraint) sessions.Sample {
 		AskedEntities: request.Entities, AskedAbstractiveness: request.Abstractiveness,
 		Summary: r.Text, Words: r.output.Words, Missing: r.output.Missing, Abstractiveness: r.output.Abstractiveness,
 		Met: r.output.Met, Reward: r.reward, Costs: costs, Advantage: r.advantage,
+		Baseline: r.baseline, Lambdas: r.lambdas, Moot: moot, Blamed: blamed, Capped: r.Capped,
 	}
 }
 
@@ -110,7 +123,7 @@ func (sum *tally) event(kind sessions.EventKind, constraints []control.Constrain
 		}
 		return total / float64(len(sum.rollouts))
 	}
-	event.Examples = len(sum.rollouts)
+	event.Examples, event.Outputs = len(sum.rollouts), tallyOutputs(sum.rollouts)
 	event.Reward = new(mean(func(r rollout) float64 { return r.reward }))
 	event.BinPercent = new(mean(func(r rollout) float64 {
 		if r.output.Met {

@@ -21,6 +21,7 @@ const maxSkippedInARow = 20
 
 // Trainer trains one run.
 type Trainer struct {
+	// Settings have the edits that State counts.
 	Settings    sessions.Settings
 	Model       *models.Policy
 	Writer      decode.Writer
@@ -42,6 +43,8 @@ type Trainer struct {
 	// stored names the weights that either phase trains.
 	stored []string
 	clock  clock
+	// pinnedAt is the step of each pin's latest result, by digest.
+	pinnedAt map[string]int
 }
 
 // phase is one of the two stages of training.
@@ -71,6 +74,9 @@ func (t *Trainer) Run(ctx context.Context, s *tensor.Scope) error {
 	if err := t.announce(); err != nil {
 		return err
 	}
+	if err := t.prepare(); err != nil {
+		return err
+	}
 	for _, t.phase = range remaining {
 		s.Nested(func(s *tensor.Scope) {
 			err = t.runPhase(ctx, s)
@@ -87,6 +93,23 @@ func (t *Trainer) Run(ctx context.Context, s *tensor.Scope) error {
 	return nil
 }
 
+// prepare brings the run's folder and the trainer up to date with each other.
+func (t *Trainer) prepare() error {
+	t.recallPins()
+	if t.atFork() {
+		// The parent's choice may be a checkpoint that this run lacks.
+		history, _ := t.Record.Run.Events()
+		if err := t.keepAgain(history); err != nil {
+			return err
+		}
+	}
+	return t.storePhrases()
+}
+
+func (t *Trainer) atFork() bool {
+	return t.Settings.Parent.Name != "" && t.Settings.Parent.Step == t.State.Step
+}
+
 func (t *Trainer) runPhase(ctx context.Context, s *tensor.Scope) error {
 	if err := t.beginPhase(s); err != nil {
 		return err
@@ -98,7 +121,17 @@ func (t *Trainer) runPhase(ctx context.Context, s *tensor.Scope) error {
 			}
 			continue
 		}
+		if err := t.steer(false); err != nil {
+			return err
+		}
+		if err := t.writePins(ctx, s, 0); err != nil {
+			return err
+		}
 		event, err := t.update(ctx, s)
+		if errors.Is(err, errEdited) {
+			t.phase.optimizer.ClearGradients(s)
+			continue
+		}
 		if err != nil {
 			return err
 		}
@@ -106,6 +139,11 @@ func (t *Trainer) runPhase(ctx context.Context, s *tensor.Scope) error {
 			skipped = 0
 		} else if skipped == maxSkippedInARow {
 			return fmt.Errorf("training diverged: the last %d updates were not finite; try a lower rate", skipped)
+		}
+	}
+	if t.phase.name == sessions.PhaseCMDP {
+		if err := t.steer(true); err != nil {
+			return err
 		}
 	}
 	return t.check(ctx, s, t.endPhase)
@@ -117,7 +155,7 @@ func (t *Trainer) update(ctx context.Context, s *tensor.Scope) (sessions.Event, 
 	before := t.progress()
 	var sum tally
 	for _, micro := range t.microBatches() {
-		err := t.checkIn(ctx, s, "")
+		err := t.checkIn(ctx, s, updating)
 		if err == nil {
 			s.Gradients(true, func(s *tensor.Scope) { err = t.phase.gather(ctx, s, micro, &sum) })
 		}
@@ -126,7 +164,7 @@ func (t *Trainer) update(ctx context.Context, s *tensor.Scope) (sessions.Event, 
 		}
 	}
 	event := sum.event(sessions.KindUpdate, t.Constraints)
-	step := tensor.Step{Rate: t.phase.Rate, Scale: 1 / float64(sum.tokens), Clip: t.phase.Clip}
+	step := tensor.Step{Rate: t.rate(), Scale: 1 / float64(sum.tokens), Clip: t.phase.Clip}
 	if t.phase.Decay {
 		step.Rate *= 1 - before
 	}

@@ -25,9 +25,13 @@ func (t *Trainer) check(ctx context.Context, s *tensor.Scope, mark func(*session
 	if !finite(event.Loss) || !finite(*event.Reward) {
 		return errors.New("training diverged: validation is not finite; try a lower rate")
 	}
-	t.State.Seconds = t.clock.seconds()
+	if err := t.writePins(ctx, s, t.State.Step); err != nil {
+		return err
+	}
+	t.State.Seconds, t.State.Validated = t.clock.seconds(), true
 	t.clock.checkTook, t.clock.checkEnded = t.State.Seconds-began, t.State.Seconds
 	mark(&event)
+	event = t.stamped(event)
 	t.State.Kept = better(t.State.Kept, t.judge(event))
 	if err := t.report(event, sum.rollouts); err != nil {
 		return err
@@ -87,18 +91,26 @@ func (t *Trainer) validateBatch(ctx context.Context, s *tensor.Scope, batch []dr
 }
 
 func (t *Trainer) judge(validation sessions.Event) *sessions.Kept {
-	candidate := &sessions.Kept{Step: t.State.Step, Reward: *validation.Reward}
+	candidate := &sessions.Kept{Step: validation.Step, Reward: *validation.Reward}
 	for _, constraint := range t.Settings.Constraints {
 		if cost, judged := validation.Costs[constraint.Name]; judged {
 			candidate.Violation += constraint.Unit() * max(0, cost-t.threshold(constraint))
+		} else if constraint.Phrase != "" {
+			candidate.Outdated = true
 		}
 	}
-	candidate.Feasible = candidate.Violation == 0
+	candidate.Feasible = candidate.Violation == 0 && !candidate.Outdated
 	return candidate
 }
 
-// better prefers the smaller violation, and between equals the higher reward.
+// better prefers one that every ban has judged, then the smaller violation, and between equals the higher reward.
 func better(kept, candidate *sessions.Kept) *sessions.Kept {
+	if kept != nil && kept.Outdated != candidate.Outdated {
+		if kept.Outdated {
+			return candidate
+		}
+		return kept
+	}
 	if kept == nil || candidate.Violation < kept.Violation || (candidate.Violation == kept.Violation && candidate.Reward > kept.Reward) {
 		return candidate
 	}
