@@ -118,6 +118,10 @@ func TestQuotationMarksAreSetAgainstTheStart(t *testing.T) {
 	if got, want := words(r.Alarms()), "Quotation marks are in 100% of recent samples, against 0% when CMDP began"; got != want {
 		t.Errorf("got %q", got)
 	}
+	r.Samples, r.FirstSamples = written(1, " ' ' '", 0.5), written(2, " ' quoted '", 0.25)
+	if got := words(r.Alarms()); !strings.HasPrefix(got, "Rows of quotation marks are in") {
+		t.Errorf("where quoting is usual: %q", got)
+	}
 	if r.FirstSamples = nil; len(r.Alarms()) > 0 {
 		t.Error("an alarm with nothing to compare with")
 	}

@@ -117,6 +117,7 @@ var marks = []struct {
 	spellings []string
 }{
 	{"Quotation marks", []string{`"`, "“", "”", "``", "''", " ` ", " ' "}},
+	{"Rows of quotation marks", []string{"' '", `" "`, "` `"}},
 	{"Dashes", []string{"--", "—", " - ", " – "}},
 	{"Rows of dots", []string{"..", ". .", "…"}},
 }
