@@ -27,9 +27,11 @@ func newEventRow(event sessions.Event) eventRow {
 
 // describeEvent gives the parts of an event's line. It marks the costs of a
 // validation that are over the thresholds in force.
-func describeEvent(event sessions.Event, limits []sessions.Constraint, eased map[string]float64) []string {
+func describeEvent(event sessions.Event, limits []sessions.Constraint) []string {
 	parts := []string{fmt.Sprintf("%-4s %5d", event.Phase, event.Step)}
 	switch {
+	case event.Kind == sessions.KindEdit:
+		return append(parts, event.Message)
 	case event.Kind == sessions.KindUpdate && event.Skipped:
 		parts = append(parts, "skipped: the loss or gradient was not finite")
 	case event.Kind == sessions.KindUpdate:
@@ -54,8 +56,8 @@ func describeEvent(event sessions.Event, limits []sessions.Constraint, eased map
 		if lambda, ok := event.Lambdas[constraint.Name]; ok {
 			cost += fmt.Sprintf(" λ %.3g", lambda)
 		}
-		if threshold := constraints.Threshold(constraint, eased); event.Kind == sessions.KindValidation && value > threshold {
-			cost += " > " + constraints.Number(threshold)
+		if event.Kind == sessions.KindValidation && value > constraint.Threshold {
+			cost += " > " + constraints.Number(constraint.Threshold)
 		}
 		parts = append(parts, cost)
 	}

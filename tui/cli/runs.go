@@ -15,7 +15,7 @@ import (
 
 func (a *app) runsCommand() *cobra.Command {
 	list := a.action(func(*cobra.Command, []string) error { return a.listRuns() })
-	runs := &cobra.Command{Use: "runs", Short: "List, inspect, stop and remove runs", Args: cobra.NoArgs, Run: list}
+	runs := &cobra.Command{Use: "runs", Short: "List, inspect, steer, fork, stop and remove runs", Args: cobra.NoArgs, Run: list}
 	named := func(use, short string, work func(ctx context.Context, name string) error) *cobra.Command {
 		return &cobra.Command{
 			Use: use + " NAME", Short: short, Args: takes(1, 1, "a run's name"),
@@ -26,13 +26,15 @@ func (a *app) runsCommand() *cobra.Command {
 	events := named("events", "Print a run's updates, each once", func(_ context.Context, name string) error {
 		return a.printEvents(name, all)
 	})
-	events.Flags().BoolVar(&all, "all", false, "Add validations, resumes and notes")
+	events.Flags().BoolVar(&all, "all", false, "Add validations, resumes, edits and notes")
 	runs.AddCommand(
 		&cobra.Command{Use: "list", Short: "List the runs, newest first", Args: takes(0, 0, "only flags"), Run: list},
 		named("show", "Show a run's state, checkpoints and settings", func(_ context.Context, name string) error {
 			return a.showRun(name)
 		}),
 		events,
+		a.setCommand(), a.banCommand(), a.forkCommand(), a.pinCommand(), a.unpinCommand(),
+		named("grid", "Print the summaries of a run's pins, by request and step", a.printGrid),
 		named("stop", "Have a run's trainer save and stop", a.stopRun),
 		named("pause", "Have a run's trainer wait for train --resume", a.pauseRun),
 		&cobra.Command{
@@ -58,17 +60,15 @@ func (a *app) printEvents(name string, all bool) error {
 		return err
 	}
 	events, err := run.Events()
-	var eased map[string]float64
+	settings := run.Settings
 	for _, event := range events {
-		if event.Thresholds != nil {
-			eased = event.Thresholds
-		}
+		settings = settings.After(event)
 		switch {
 		case !all && event.Kind != sessions.KindUpdate:
 		case a.json:
 			a.printJSON(newEventRow(event))
 		default:
-			a.printf("%s", strings.Join(describeEvent(event, run.Settings.Constraints, eased), "  "))
+			a.printf("%s", strings.Join(describeEvent(event, settings.Constraints), "  "))
 		}
 	}
 	return err

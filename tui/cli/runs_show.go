@@ -85,7 +85,13 @@ type runDetails struct {
 	// Validation is the check of the kept checkpoint.
 	Validation  *sessions.Event       `json:"validation"`
 	Checkpoints []sessions.Checkpoint `json:"checkpoints"`
-	Settings    sessions.Settings     `json:"settings"`
+	// Settings are those that the run began with, and Edits what has changed them since.
+	Settings sessions.Settings `json:"settings"`
+	Edits    []sessions.Change `json:"edits,omitempty"`
+	Pending  []sessions.Edit   `json:"pending_edits,omitempty"`
+	Pins     []string          `json:"pins,omitempty"`
+	// edited are the settings of the latest checkpoint.
+	edited sessions.Settings
 }
 
 func (a *app) showRun(name string) error {
@@ -96,6 +102,7 @@ func (a *app) showRun(name string) error {
 	checkpoints, checkpointsErr := run.Checkpoints()
 	events, eventsErr := run.Events()
 	details := runDetails{runRow: summarizeRun(run), Checkpoints: append([]sessions.Checkpoint{}, checkpoints...), Settings: run.Settings}
+	steeringErr := details.addSteering(run)
 	for _, event := range events {
 		if event.Kind == sessions.KindValidation && details.Kept != nil && event.Step == details.Kept.Step {
 			details.Validation = &event
@@ -103,19 +110,37 @@ func (a *app) showRun(name string) error {
 	}
 	if a.json {
 		a.printJSON(details)
-		return cmp.Or(checkpointsErr, eventsErr)
+		return cmp.Or(checkpointsErr, eventsErr, steeringErr)
 	}
 	a.printTable(details.facts())
-	if len(run.Settings.Constraints) > 0 {
+	if len(details.edited.Constraints) > 0 {
 		a.printf("")
 		a.printTable(details.constraints())
 	}
 	settings, err := toml.Marshal(run.Settings)
 	a.printf("\n%s", strings.TrimSpace(string(settings)))
-	return cmp.Or(err, checkpointsErr, eventsErr)
+	return cmp.Or(err, checkpointsErr, eventsErr, steeringErr)
 }
 
-func (d runDetails) facts() [][]string {
+func (d *runDetails) addSteering(run *sessions.Run) (err error) {
+	steering, steeringErr := run.Steering()
+	d.Edits, d.Pending = steering.Applied, steering.Pending
+	pins, pinsErr := run.Pins()
+	for _, pin := range pins {
+		d.Pins = append(d.Pins, pin.ID)
+	}
+	d.edited, err = run.SettingsAt(d.latest())
+	return cmp.Or(steeringErr, pinsErr, err)
+}
+
+func (d *runDetails) latest() (latest sessions.Checkpoint) {
+	if len(d.Checkpoints) > 0 {
+		latest = d.Checkpoints[len(d.Checkpoints)-1]
+	}
+	return latest
+}
+
+func (d *runDetails) facts() [][]string {
 	progress := fmt.Sprintf("step %d, %.0f%% done in %s", d.Step, 100*d.Done, duration(d.Seconds))
 	if d.State.Live() && d.SecondsLeft >= 1 {
 		progress += fmt.Sprintf(", %s left", duration(d.SecondsLeft))
@@ -128,6 +153,7 @@ func (d runDetails) facts() [][]string {
 	}
 	add("name", d.Name)
 	add("folder", d.Dir)
+	add("parent", describeParent(d.Settings.Parent))
 	add("state", string(d.State))
 	add("error", d.Error)
 	add("activity", d.Activity)
@@ -141,26 +167,30 @@ func (d runDetails) facts() [][]string {
 	}
 	add("checkpoints", strings.Join(steps, ", "))
 	if len(d.Checkpoints) > 0 {
-		add("kept", describeKept(d.Name, d.Checkpoints[len(d.Checkpoints)-1]))
+		add("kept", describeKept(d.Name, d.latest()))
 	}
 	if d.Validation != nil && d.Validation.BinPercent != nil {
 		add("", fmt.Sprintf("%.0f%% of its validation outputs met their whole request", *d.Validation.BinPercent))
 	}
+	for _, change := range d.Edits {
+		add("edit", fmt.Sprintf("after step %d: %s", change.Step, change))
+	}
+	for _, edit := range d.Pending {
+		add("edit", "waiting: "+edit.String())
+	}
+	add("pins", strings.Join(d.Pins, ", "))
 	return facts
 }
 
-// constraints sets the kept checkpoint's costs against the thresholds now in force.
-func (d runDetails) constraints() [][]string {
-	var latest sessions.Checkpoint
-	if len(d.Checkpoints) > 0 {
-		latest = d.Checkpoints[len(d.Checkpoints)-1]
-	}
+// constraints sets the kept checkpoint's costs against the thresholds of the latest one.
+func (d *runDetails) constraints() [][]string {
+	latest := d.latest()
 	var costs map[string]float64
 	if d.Validation != nil {
 		costs = d.Validation.Costs
 	}
 	table := [][]string{{"CONSTRAINT", "KEPT COST", "MET", "LATEST λ"}}
-	for _, constraint := range d.Settings.Constraints {
+	for _, constraint := range d.edited.Constraints {
 		cost, met, lambda := "-", "-", "-"
 		if value, judged := costs[constraint.Name]; judged {
 			cost, met = fmt.Sprintf("%.3f", value), "yes"

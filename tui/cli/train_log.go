@@ -19,17 +19,18 @@ type trainingLog struct {
 	// phase and shownAt belong to the last update shown.
 	phase   string
 	shownAt time.Time
-	// eased are the thresholds that have replaced those of the settings.
-	eased map[string]float64
+	// settings are those in force.
+	settings sessions.Settings
 }
 
 // beginLog says what a run trains under.
 func (a *app) beginLog(run *sessions.Run) *trainingLog {
-	// Training reports a checkpoint that cannot be read.
+	// Training reports a checkpoint or an edit that cannot be read.
 	latest, _ := run.Checkpoint("last")
-	log := &trainingLog{app: a, run: run, eased: latest.Thresholds}
+	settings, _ := run.SettingsAt(latest)
+	log := &trainingLog{app: a, run: run, settings: settings.WithThresholds(latest.Thresholds)}
 	parts := []string{"controls " + strings.Join(run.Settings.Controls, ",")}
-	for _, constraint := range run.Settings.Constraints {
+	for _, constraint := range settings.Constraints {
 		parts = append(parts, constraints.Describe(constraint, latest))
 	}
 	log.say(parts)
@@ -40,10 +41,8 @@ func (l *trainingLog) event(event sessions.Event) {
 	if l.json {
 		l.printJSON(newEventRow(event))
 	}
-	if event.Thresholds != nil {
-		l.eased = event.Thresholds
-	}
-	parts := describeEvent(event, l.run.Settings.Constraints, l.eased)
+	l.settings = l.settings.After(event)
+	parts := describeEvent(event, l.settings.Constraints)
 	if event.Kind != sessions.KindUpdate {
 		l.say(parts)
 		return
@@ -105,6 +104,8 @@ func describeKept(name string, last sessions.Checkpoint) string {
 	switch kept := last.Kept; {
 	case kept == nil:
 		return fmt.Sprintf("%s@%d: the latest checkpoint, since none has been validated", name, last.Step)
+	case kept.Outdated:
+		return fmt.Sprintf("%s@%d: the choice before a phrase was banned (reward %.3f), until the next validation", name, kept.Step, kept.Reward)
 	case kept.Feasible:
 		return fmt.Sprintf("%s@%d: the best validation reward (%.3f) among the checkpoints that meet every constraint",
 			name, kept.Step, kept.Reward)

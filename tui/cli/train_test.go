@@ -153,7 +153,7 @@ func TestALoggedValidationIsJudgedByTheThresholdsInForce(t *testing.T) {
 		Kind: sessions.KindValidation, Phase: sessions.PhaseML, Step: 40,
 		Costs: map[string]float64{"qa": -0.4, "trigram": 0}, Thresholds: map[string]float64{"qa": -0.45},
 	}
-	parts := describeEvent(event, limits, event.Thresholds)
+	parts := describeEvent(event, sessions.Settings{Constraints: limits}.WithThresholds(event.Thresholds).Constraints)
 	equal(t, "one line", fold(parts, 0), []string{"ml      40  validation  qa -0.400 > -0.45  trigram 0.000  qa eased to -0.45"})
 	equal(t, "a narrow terminal", fold(parts, 50), []string{
 		"ml      40  validation  qa -0.400 > -0.45",
