@@ -48,6 +48,13 @@ func TestASecondModelWritesAfterTheFirstAndOnlyWhatIsNew(t *testing.T) {
 	})
 }
 
+func TestTheCheckpointFromBeforeCMDPIsOfferedTheLatest(t *testing.T) {
+	withRun(t, func(d *driver) {
+		d.press("2 m len-a@ml enter v enter")
+		d.sees("len-a@40 vs len-a@80")
+	})
+}
+
 func TestTwoModelsSummariesAreDiffed(t *testing.T) {
 	scenario(t, withControls(allControls, func(d *driver, _ *steeredEngine) {
 		d.resize(200, 50)

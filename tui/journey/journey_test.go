@@ -50,7 +50,7 @@ func launcher(t *testing.T, home string) func(run string) error {
 	}
 }
 
-func TestTrainLeaveAttachStopCompareAndEvaluate(t *testing.T) {
+func TestTrainLeaveAttachStopCompareEvaluateAndReopen(t *testing.T) {
 	home, model := t.TempDir(), modeltest.T5(t)
 	e := newEngine(t, home)
 	config := tui.Config{Engine: endless{e}, Store: e.Store(), Launch: launcher(t, home)}
@@ -66,6 +66,7 @@ func TestTrainLeaveAttachStopCompareAndEvaluate(t *testing.T) {
 	first.paste(model)
 	first.press(enter)
 	first.await("▶ training")
+	first.press("1")
 	if farewell := first.quit(); !strings.Contains(farewell, "run-1 is still training") || !strings.Contains(farewell, "reins runs stop run-1") {
 		t.Fatalf("farewell: %q", farewell)
 	}
@@ -95,14 +96,34 @@ func TestTrainLeaveAttachStopCompareAndEvaluate(t *testing.T) {
 	}
 
 	third := open(t, config)
-	third.await("sample")
-	third.press("5")
-	third.await("1 kept evaluation")
+	third.await("[5 Evaluate]", "1 kept evaluation")
 	third.press(enter)
 	third.await("‹figures›")
 	third.press(tab, tab)
 	third.await("worst first by ROUGE-1", "1/20")
 	third.press(tab)
 	third.await("20 outputs", "signatures")
+
+	// Two checkpoints side by side, on the second document, are found again after quitting.
+	third.press("2", "n", "m", "run-1@ml", enter)
+	third.await("run-1@2 · length")
+	third.press("v")
+	third.await("Second model", "▸ run-1@last")
+	third.press(enter, "b")
+	third.await("Length bins")
+	third.press("2 9", enter)
+	const bothWritten = `(?s)2/\d+.*run-1@2 vs run-1@([3-9]|\d\d+) +bins 2[✓✗]{2} 9[✓✗]{2}`
+	third.awaitMatch(bothWritten)
 	third.quit()
+
+	fourth := open(t, config)
+	fourth.awaitMatch(bothWritten)
+	fourth.press(showCommand)
+	fourth.await("reins summarize --split test --limit 2 --model run-1@2 --length 2,9")
+	fourth.press(enter)
+	fourth.await("Sent 2 commands to the clipboard")
+	fourth.quit()
+	if copied := fourth.clipboard(); !strings.Contains(copied, "--model run-1@2 --length 2,9\nreins summarize") {
+		t.Fatalf("the terminal was sent %q", copied)
+	}
 }

@@ -2,8 +2,10 @@ package journey_test
 
 import (
 	"context"
+	"encoding/base64"
 	"io"
 	"regexp"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -20,13 +22,14 @@ const patience = time.Minute
 
 // What a terminal sends for these keys.
 const (
-	enter      = "\r"
-	tab        = "\t"
-	clearField = "\x15"
-	up         = "\x1b[A"
-	down       = "\x1b[B"
-	left       = "\x1b[D"
-	right      = "\x1b[C"
+	enter       = "\r"
+	tab         = "\t"
+	clearField  = "\x15"
+	showCommand = "\x18"
+	up          = "\x1b[A"
+	down        = "\x1b[B"
+	left        = "\x1b[D"
+	right       = "\x1b[C"
 )
 
 // terminal is an 80×24 emulator with a workbench running in it.
@@ -36,6 +39,8 @@ type terminal struct {
 
 	mutex  sync.Mutex
 	screen *vt.Emulator
+	// sent is all that the workbench has written.
+	sent []byte
 
 	closed   chan struct{}
 	farewell string
@@ -64,7 +69,18 @@ func open(t *testing.T, config tui.Config) *terminal {
 func (term *terminal) Write(output []byte) (int, error) {
 	term.mutex.Lock()
 	defer term.mutex.Unlock()
+	term.sent = append(term.sent, output...)
 	return term.screen.Write(output)
+}
+
+// clipboard is the text of the first OSC 52 sequence.
+func (term *terminal) clipboard() string {
+	term.mutex.Lock()
+	defer term.mutex.Unlock()
+	_, rest, _ := strings.Cut(string(term.sent), "\x1b]52;c;")
+	encoded, _, _ := strings.Cut(rest, "\a")
+	text, _ := base64.StdEncoding.DecodeString(encoded)
+	return string(text)
 }
 
 func (term *terminal) text() string {

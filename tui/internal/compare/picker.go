@@ -44,10 +44,17 @@ func newPicker(runs []desk.Run, current string) *picker {
 	return p
 }
 
-// secondPicker starts on the first model's run before CMDP, or, if there is a second model, on taking it away.
+// secondPicker starts on taking the second model away if there is one. Otherwise it starts on the
+// first model's run from before CMDP, or on its latest if that is the first, which is named with its step.
 func secondPicker(runs []desk.Run, first, second string) *picker {
-	run, _, _ := strings.Cut(first, "@")
-	p := newPicker(runs, run+"@ml")
+	name, step, _ := strings.Cut(first, "@")
+	suggested := name + "@ml"
+	for _, run := range runs {
+		if run.Name == name && step == fmt.Sprint(run.Latest().MLSteps) {
+			suggested = name + "@last"
+		}
+	}
+	p := newPicker(runs, suggested)
 	if p.second = true; second != "" {
 		p.all, p.chosen = slices.Insert(p.all, 0, noSecond), 0
 	} else if p.model() == first {
