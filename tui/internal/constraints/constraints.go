@@ -37,14 +37,6 @@ func Describe(constraint sessions.Constraint, latest sessions.Checkpoint) string
 // About says what the cost of a built-in constraint measures.
 func About(name string) string { return costs[name] }
 
-// Measures is About for a constraint that may be a ban.
-func Measures(constraint sessions.Constraint) string {
-	if constraint.Phrase != "" {
-		return fmt.Sprintf("share of summaries that have “%s”", constraint.Phrase)
-	}
-	return About(constraint.Name)
-}
-
 var costs = map[string]string{
 	control.Length:           "bins away from the one asked for, over ten",
 	control.Trigram:          "share of trigrams that repeat",
