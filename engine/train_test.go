@@ -318,7 +318,7 @@ func TestAFailedRunSaysWhyAndFreesItsTensors(t *testing.T) {
 	}{
 		`cannot train "h.7"`:    {change: func(s *sessions.Settings) { s.CMDP.Train = []string{"h.7"} }},
 		"the model has 1024":    {change: func(s *sessions.Settings) { s.Corpus.SourceTokens = 1020 }},
-		"where bert is needed":  {change: func(s *sessions.Settings) { s.Reward = sessions.Reward{Metric: "bertscore", Model: s.Model} }},
+		"distilbert is needed":  {change: func(s *sessions.Settings) { s.Reward = sessions.Reward{Metric: "bertscore", Model: s.Model} }},
 		"the undefined cost":    {change: func(s *sessions.Settings) { s.Constraints[0].Name = "undefined" }},
 		"diverged":              {change: func(s *sessions.Settings) { s.ML.Rate, s.ML.Train = 1e30, []string{"all"} }},
 		"weights.safetensors":   {damage: truncate(func(run *sessions.Run) string { return run.WeightsPath(1) })},
