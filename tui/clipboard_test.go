@@ -48,7 +48,7 @@ func TestTheCommandCopiedIsReadBackByAShell(t *testing.T) {
 		d.press("down 2 b 2,5 enter e")
 		d.paste(name)
 		d.press("enter up right enter s ctrl+x")
-		d.sees("The same from a shell", "$ reins summarize", "--length 2,5", "the first 2 documents")
+		d.sees("The same from a shell", "$ reins summarize", "--length 2,5", "--skip 1")
 		d.press("enter")
 		d.sees("Sent 1 command to the clipboard")
 		d.lacks("The same from a shell")
@@ -56,7 +56,7 @@ func TestTheCommandCopiedIsReadBackByAShell(t *testing.T) {
 	}))
 	output, err := exec.Command("sh", "-c", `printf '%s\n' `+line).Output()
 	must(t, err)
-	want := []string{"reins", "summarize", path, "--limit", "2", "--model", allControls, "--length", "2,5", "--entity", name, "--strict", ""}
+	want := []string{"reins", "summarize", path, "--skip", "1", "--limit", "1", "--model", allControls, "--length", "2,5", "--entity", name, "--strict", ""}
 	if got := strings.Split(string(output), "\n"); !slices.Equal(got, want) {
 		t.Fatalf("sh read %s as %q", line, got)
 	}

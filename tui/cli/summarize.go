@@ -17,9 +17,9 @@ type summarizeOptions struct {
 	lengths      []string
 	entities     []string
 	// copying holds the abstractiveness bins.
-	copying      []string
-	words, limit int
-	decoding     control.Decoding
+	copying            []string
+	words, skip, limit int
+	decoding           control.Decoding
 }
 
 func (a *app) summarizeCommand() *cobra.Command {
@@ -45,6 +45,7 @@ cat story.txt | reins summarize - --model demo --words 40`,
 	flags.StringArrayVar(&o.entities, "entity", nil, "A name that the summary should cover; repeat the flag for more")
 	flags.StringSliceVar(&o.copying, "abstractiveness", nil, "Abstractiveness bins to ask for, from 1 (most copied) to 3: 2, or 1,3, or all")
 	addDocumentFlags(flags, &o.split, &o.limit)
+	flags.Var(atLeast(0, &o.skip), "skip", "Pass over the first N documents")
 	addDecodingFlags(flags, &o.decoding)
 	return command
 }
@@ -62,7 +63,10 @@ func (a *app) summarize(ctx context.Context, path string, o summarizeOptions) er
 	if err != nil {
 		return err
 	}
-	if o.limit > 0 {
+	if o.skip > 0 && o.skip >= len(documents) {
+		return usagef("--skip %d leaves nothing of %s", o.skip, count(len(documents), "document"))
+	}
+	if documents = documents[o.skip:]; o.limit > 0 {
 		documents = documents[:min(o.limit, len(documents))]
 	}
 

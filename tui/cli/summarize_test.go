@@ -24,6 +24,10 @@ func TestSummarize(t *testing.T) {
 	equal(t, "order", asked, []string{"test-0 9", "test-0 1", "test-0 2", "test-1 9", "test-1 1", "test-1 2"})
 	wantFields(t, rows[object](t, r.stdout)[0], true, "id", "request", "summary", "words", "met")
 
+	second := rows[summaryRow](t, u.run("summarize", u.corpus(), "--model", "demo", "--skip", "1", "--limit", "1", "--json").stdout)
+	equal(t, "after a skip", []string{second[0].ID, fmt.Sprint(len(second))}, []string{"test-1", "1"})
+	u.refused(exitUsage, "--skip 99 leaves nothing", "summarize", u.corpus(), "--model", "demo", "--skip", "99")
+
 	u.stdin = "The bridge will open next year."
 	equal(t, "bins", len(rows[object](t, u.run("summarize", "-", "--model", "demo@ml", "--length", "all", "--json").stdout)), 10)
 	lone := []string{"summarize", "-", "--model", "demo", "--words", "4", "--strict"}

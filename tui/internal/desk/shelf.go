@@ -1,7 +1,6 @@
 package desk
 
 import (
-	"fmt"
 	"strconv"
 )
 
@@ -34,7 +33,7 @@ func (d *Desk) DocumentArguments() (arguments []string, remark string) {
 		arguments = append(arguments, "--split", d.Shelf.Split)
 	}
 	if position > 1 {
-		remark = fmt.Sprintf("This summarizes the first %d documents, of which the one shown is the last.", position)
+		arguments = append(arguments, "--skip", strconv.Itoa(position-1))
 	}
-	return append(arguments, "--limit", strconv.Itoa(position)), remark
+	return append(arguments, "--limit", "1"), ""
 }
