@@ -91,6 +91,7 @@ reins evaluate --model demo --against demo@ml`,
 	flags.BoolVar(&a.json, "json", false, "Write results as JSON, an object a line")
 	root.AddCommand(a.summarizeCommand(), a.trainCommand(), a.evaluateCommand(), a.scoreCommand(), a.runsCommand(), a.doctorCommand())
 	root.AddCommand(a.answererCommand())
+	root.AddCommand(a.studyCommand())
 	return root
 }
 

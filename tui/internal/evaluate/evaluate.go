@@ -1,9 +1,10 @@
-// Package evaluate is the screen that scores a model on a corpus, and shows
-// the evaluations that were kept.
+// Package evaluate is the screen that scores a model on a corpus, shows
+// the evaluations that were kept, and leads to blind studies of them.
 package evaluate
 
 import (
 	"context"
+	"path/filepath"
 	"slices"
 
 	tea "charm.land/bubbletea/v2"
@@ -12,6 +13,7 @@ import (
 	"reins/tui/internal/desk"
 	"reins/tui/internal/draw"
 	"reins/tui/internal/keys"
+	"reins/tui/internal/rate"
 )
 
 // Evaluator is what the screen needs from the engine.
@@ -26,9 +28,10 @@ const (
 	settingUp
 	running
 	reading
+	studying
 )
 
-// Screen shows one of the kept evaluations' list, the form for a new one, its progress, or a report.
+// Screen shows one of the kept evaluations' list, the form for a new one, its progress, a report, or the studies.
 type Screen struct {
 	ctx    context.Context
 	desk   *desk.Desk
@@ -39,11 +42,15 @@ type Screen struct {
 	form   *form
 	job    *job
 	reader *reader
+
+	studies *rate.Screen
+	// beforeStudies is the mode that leaving the studies goes back to.
+	beforeStudies mode
 }
 
 // New returns the screen. Its evaluations end with ctx.
 func New(ctx context.Context, d *desk.Desk, engine Evaluator) *Screen {
-	return &Screen{ctx: ctx, desk: d, engine: engine, shelf: shelf{store: d.Store}, form: newForm(d), reader: &reader{}}
+	return &Screen{ctx: ctx, desk: d, engine: engine, shelf: shelf{store: d.Store}, form: newForm(d), reader: &reader{}, studies: rate.New(d)}
 }
 
 // mode is the one wanted, except that the form stands in for an empty list.
@@ -62,15 +69,31 @@ func (s *Screen) Keys() []keys.Table {
 	if s.shelf.empty() {
 		back = nil
 	}
+	toStudies := keys.Binding{Keys: "b", Brief: "blind rating", Help: "Make, rate or merge blind studies", Do: keys.Start(s.toStudies)}
+	form := s.form.sheet.Keys("Evaluate", now == settingUp, keys.Start(s.start), back, "Go back to the kept evaluations")
+	form[0].Bindings = append(form[0].Bindings, toStudies)
 	return slices.Concat(
-		[]keys.Table{s.shelf.keys(now == listing, toForm)},
-		s.form.sheet.Keys("Evaluate", now == settingUp, keys.Start(s.start), back, "Go back to the kept evaluations"),
+		s.shelf.keys(now == listing, keys.Start(func() tea.Cmd { return s.shelf.open(s.desk.CorpusPath) }), toForm, toStudies),
+		form,
 		[]keys.Table{
 			{Title: "Evaluate: running", Active: now == running, Bindings: []keys.Binding{
 				{Keys: "esc", Brief: "cancel", Help: "Cancel the evaluation", Do: keys.Start(s.cancel)},
 			}},
-			s.reader.keys(now == reading, toList, toForm),
-		})
+			s.reader.keys(now == reading, toList, toForm, toStudies),
+		},
+		s.studies.Keys(now == studying, keys.Call(func() { s.wanted = s.beforeStudies })))
+}
+
+// toStudies takes along the evaluation that is open, or else the one that is chosen.
+func (s *Screen) toStudies() tea.Cmd {
+	var name string
+	if s.wanted == reading && s.reader.systems[0].Kept != "" {
+		name = filepath.Base(s.reader.systems[0].Kept)
+	} else if s.wanted != reading && len(s.shelf.kept) > 0 {
+		name = s.shelf.kept[s.shelf.chosen].Name
+	}
+	s.wanted, s.beforeStudies = studying, s.wanted
+	return s.studies.Enter(name)
 }
 
 // Update takes the results of work under way, and text for the form.
@@ -78,6 +101,7 @@ func (s *Screen) Update(msg tea.Msg) tea.Cmd {
 	var cmd tea.Cmd
 	switch msg := msg.(type) {
 	case desk.Shown:
+		s.shelf.doomed = ""
 		if s.desk.Tab == desk.Evaluate {
 			cmd = s.shelf.list
 		}
@@ -87,6 +111,8 @@ func (s *Screen) Update(msg tea.Msg) tea.Cmd {
 		}
 	case listed:
 		s.shelf.take(msg)
+	case removed:
+		cmd = tea.Batch(s.shelf.list, desk.Send(desk.Notice(msg)))
 	case loaded:
 		cmd = s.open(msg)
 	case tick:
@@ -97,13 +123,23 @@ func (s *Screen) Update(msg tea.Msg) tea.Cmd {
 		if msg.job == s.job {
 			cmd = s.finish(msg)
 		}
-	case tea.KeyPressMsg, tea.PasteMsg:
-		if s.mode() == settingUp {
-			s.form.sheet.Edit(msg)
-		}
+	case tea.KeyPressMsg, tea.PasteMsg, tea.MouseWheelMsg:
+		cmd = s.input(msg)
+	default:
+		cmd = s.studies.Update(msg)
 	}
 	s.form.refresh()
 	return cmd
+}
+
+func (s *Screen) input(msg tea.Msg) tea.Cmd {
+	switch s.mode() {
+	case settingUp:
+		s.form.sheet.Edit(msg)
+	case studying:
+		return s.studies.Update(msg)
+	}
+	return nil
 }
 
 func (s *Screen) setUpFor(run string) tea.Cmd {
@@ -116,7 +152,8 @@ func (s *Screen) setUpFor(run string) tea.Cmd {
 }
 
 func (s *Screen) start() (cmd tea.Cmd) {
-	if evaluation, ok := s.form.evaluation(); ok {
+	evaluation, wrong, problem := s.form.evaluation()
+	if s.form.sheet.Refuse(wrong, problem); wrong == nil {
 		s.job, cmd = begin(s.ctx, s.engine, evaluation)
 		s.wanted = running
 	}
@@ -130,13 +167,14 @@ func (s *Screen) cancel() tea.Cmd {
 }
 
 func (s *Screen) finish(outcome ended) tea.Cmd {
+	asked := s.job.asked
 	s.job = nil
 	notice := desk.Notice{Text: "The evaluation is done. Press 5 to read it."}
 	if outcome.err != nil {
 		s.wanted, s.form.sheet.Problem = settingUp, outcome.err.Error()
 		notice = desk.Notice{Text: "The evaluation failed. Press 5 to see why.", Failed: true}
 	} else {
-		s.wanted, s.reader, s.shelf.chosen = reading, newReader(outcome.report), 0
+		s.wanted, s.reader, s.shelf.chosen = reading, newReader(outcome.report, asked), 0
 	}
 	if s.desk.Tab == desk.Evaluate {
 		return s.shelf.list
@@ -154,7 +192,7 @@ func (s *Screen) open(msg loaded) tea.Cmd {
 		return desk.Send(desk.Failure(msg.err))
 	}
 	if s.wanted == listing {
-		s.wanted, s.reader = reading, newReader(msg.report)
+		s.wanted, s.reader = reading, newReader(msg.report, reconstruct(msg.report, msg.corpus))
 	}
 	return nil
 }
@@ -168,6 +206,8 @@ func (s *Screen) View(a draw.Area) []string {
 		return s.job.view(a)
 	case reading:
 		return s.reader.view(a)
+	case studying:
+		return s.studies.View(a)
 	default:
 		return s.shelf.view(a)
 	}

@@ -107,8 +107,8 @@ func (f *form) usualCorpus() string {
 	return run.Settings.Corpus.Paths[0]
 }
 
-// evaluation returns what the fields ask for, or else goes to the first that is wrong.
-func (f *form) evaluation() (e report.Evaluation, ok bool) {
+// evaluation returns what the fields ask for, and the first of them that is wrong, if any.
+func (f *form) evaluation() (e report.Evaluation, wrong *sheet.Field, problem string) {
 	e = report.Evaluation{Model: f.model.name(), Corpus: f.corpus.Value(), Split: f.split.Value(), Metrics: f.metrics.Values()}
 	if f.model.Value() == outputsFile {
 		e.Model, e.From = "", f.model.name()
@@ -120,8 +120,7 @@ func (f *form) evaluation() (e report.Evaluation, ok bool) {
 	for _, system := range append([]system{f.model}, f.rivals...) {
 		switch name := system.name(); {
 		case name == "":
-			f.sheet.Refuse(system.which, "name the model or the file")
-			return e, false
+			return e, system.which, "name the model or the file"
 		case system != f.model && system.Value() != noRival && !slices.Contains(e.Against, name):
 			e.Against = append(e.Against, name)
 		}
@@ -129,10 +128,8 @@ func (f *form) evaluation() (e report.Evaluation, ok bool) {
 	if limit := f.limit.Value(); limit != "" {
 		var err error
 		if e.Limit, err = strconv.Atoi(limit); err != nil || e.Limit < 1 {
-			f.sheet.Refuse(f.limit, "the limit must be a whole number above 0, or empty for every document")
-			return e, false
+			return e, f.limit, "the limit must be a whole number above 0, or empty for every document"
 		}
 	}
-	f.sheet.Focus, f.sheet.Problem = nil, ""
-	return e, true
+	return e, nil, ""
 }

@@ -21,6 +21,7 @@ const lookPause = 200 * time.Millisecond
 // job is an evaluation under way. The engine never waits for the screen, which
 // comes to look at its latest progress.
 type job struct {
+	asked   report.Evaluation
 	title   string
 	stop    context.CancelFunc
 	began   time.Time
@@ -40,7 +41,7 @@ type (
 func begin(ctx context.Context, engine Evaluator, evaluation report.Evaluation) (*job, tea.Cmd) {
 	ctx, stop := context.WithCancel(ctx)
 	systems := append([]string{cmp.Or(evaluation.From, evaluation.Model)}, evaluation.Against...)
-	j := &job{title: "Evaluating " + strings.Join(systems, " against "), stop: stop, began: time.Now()}
+	j := &job{asked: evaluation, title: "Evaluating " + strings.Join(systems, " against "), stop: stop, began: time.Now()}
 	j.latest.Store(&control.Progress{Activity: "starting"})
 	evaluation.Progress = func(progress control.Progress) { j.latest.Store(&progress) }
 	return j, tea.Batch(j.look(), func() tea.Msg {

@@ -31,6 +31,8 @@ type reader struct {
 	systems []report.Report
 	system  int
 	figures []report.Figure
+	// asked is the evaluation that gives this report.
+	asked report.Evaluation
 
 	page page
 	// detailed adds every figure of each bin.
@@ -39,12 +41,12 @@ type reader struct {
 	outputs  browser
 }
 
-func newReader(r report.Report) *reader {
+func newReader(r report.Report, asked report.Evaluation) *reader {
 	systems := r.Systems()
-	return &reader{systems: systems, figures: report.Figures(systems...), outputs: newBrowser(systems, 0, 0)}
+	return &reader{asked: asked, systems: systems, figures: report.Figures(systems...), outputs: newBrowser(systems, 0, 0)}
 }
 
-func (r *reader) keys(shown bool, back, setUp keys.Action) keys.Table {
+func (r *reader) keys(shown bool, back, setUp keys.Action, toStudies keys.Binding) keys.Table {
 	browsing, upDown := r.page == outputsPage, "scroll"
 	if browsing {
 		upDown = "output"
@@ -60,6 +62,7 @@ func (r *reader) keys(shown bool, back, setUp keys.Action) keys.Table {
 		{Keys: "s", Brief: "sort", Help: "Put the worst by another measure first", Off: !browsing, Do: keys.Call(r.resort)},
 		{Keys: "esc", Brief: "list", Help: "Go back to the kept evaluations", Do: back},
 		{Keys: "n", Brief: "new", Help: "Set up a new evaluation", Do: setUp},
+		toStudies,
 		{Keys: "pgup pgdown", Help: "Scroll by a page; among the outputs, the chosen one's text", Do: keys.Step(r.scroll.Page)},
 		{Keys: "home end", Help: "Go to the worst or the best output", Off: !browsing,
 			Do: keys.Step(func(by int) { r.step(by * len(r.outputs.sorted)) })},

@@ -9,7 +9,9 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"reins/engine/report"
+	"reins/engine/study"
 	"reins/sessions"
+	"reins/tui/internal/desk"
 	"reins/tui/internal/draw"
 	"reins/tui/internal/keys"
 	"reins/tui/internal/layout"
@@ -29,6 +31,8 @@ type shelf struct {
 	rows   widget.List
 	// opening names the evaluation whose outputs are being read.
 	opening string
+	// doomed names the one whose removal waits for a yes.
+	doomed string
 }
 
 type (
@@ -39,8 +43,11 @@ type (
 	loaded struct {
 		name   string
 		report report.Report
+		// corpus is the path of its corpus if that was found, and otherwise its name.
+		corpus string
 		err    error
 	}
+	removed desk.Notice
 )
 
 func (s *shelf) list() tea.Msg {
@@ -49,7 +56,7 @@ func (s *shelf) list() tea.Msg {
 }
 
 func (s *shelf) take(msg listed) {
-	s.kept, s.err, s.read = msg.kept, msg.err, true
+	s.kept, s.err, s.read, s.doomed = msg.kept, msg.err, true, ""
 	s.move(0)
 }
 
@@ -57,23 +64,45 @@ func (s *shelf) empty() bool { return s.read && s.err == nil && len(s.kept) == 0
 
 func (s *shelf) move(rows int) { s.chosen = widget.Clamp(s.chosen+rows, len(s.kept)) }
 
-func (s *shelf) open() tea.Cmd {
+// open reads the chosen evaluation. Its corpus may be the one at hint.
+func (s *shelf) open(hint string) tea.Cmd {
 	name := s.kept[s.chosen].Name
 	s.opening = name
 	return func() tea.Msg {
 		found, err := report.Load(s.store, name)
-		return loaded{name, found, err}
+		corpus := found.Corpus
+		if likely := study.LikelyCorpora(s.store, found, hint); len(likely) > 0 {
+			corpus = likely[0].Path
+		}
+		return loaded{name, found, corpus, err}
 	}
 }
 
-func (s *shelf) keys(shown bool, setUp keys.Action) keys.Table {
+func (s *shelf) remove() tea.Cmd {
+	name := s.doomed
+	s.doomed = ""
+	return func() tea.Msg {
+		if err := s.store.RemoveEvaluation(name); err != nil {
+			return removed(desk.Failure(err))
+		}
+		return removed{Text: "Removed " + name + "."}
+	}
+}
+
+func (s *shelf) keys(shown bool, open, setUp keys.Action, toStudies keys.Binding) []keys.Table {
 	none := len(s.kept) == 0
-	return keys.Table{Title: "Evaluate", Active: shown, Bindings: []keys.Binding{
-		{Keys: "enter", Brief: "open", Help: "Open the evaluation", Off: none || s.kept[s.chosen].Err != nil, Do: keys.Start(s.open)},
-		{Keys: "n", Brief: "new evaluation", Help: "Set up a new evaluation", Do: setUp},
+	return []keys.Table{{Title: "Evaluate", Active: shown && s.doomed == "", Bindings: []keys.Binding{
+		{Keys: "enter", Brief: "open", Help: "Open the evaluation", Off: none || s.kept[s.chosen].Err != nil, Do: open},
+		{Keys: "n", Brief: "new", Help: "Set up a new evaluation", Do: setUp},
+		toStudies,
+		{Keys: "d", Brief: "remove", Help: "Remove the evaluation, after asking", Off: none,
+			Do: keys.Call(func() { s.doomed, s.opening = s.kept[s.chosen].Name, "" })},
 		{Keys: "up down k j", Label: "↑↓", Brief: "choose", Help: "Choose an evaluation", Off: none, Do: keys.Step(s.move)},
 		{Keys: "pgup pgdown", Help: "Move a page through the list", Off: none, Do: keys.Step(func(by int) { s.move(by * s.rows.Page()) })},
-	}}
+	}}, {Title: "Evaluate: remove", Active: shown && s.doomed != "", Bindings: []keys.Binding{
+		{Keys: "y", Brief: "remove", Help: "Remove the report and its outputs", Do: keys.Start(s.remove)},
+		{Keys: "n esc", Brief: "keep", Help: "Keep it", Do: keys.Call(func() { s.doomed = "" })},
+	}}}
 }
 
 func (s *shelf) view(a draw.Area) []string {
@@ -118,6 +147,9 @@ func (s *shelf) preview(a draw.Area) []string {
 	kept, inside := s.kept[s.chosen], a.Inside()
 	pane := draw.Pane{Title: a.Strong.Render(plain.Line(kept.Name))}
 	switch {
+	case s.doomed != "":
+		return a.Pane(draw.Pane{Title: a.Bad.Render("Remove " + plain.Line(s.doomed) + "?"), Focused: true},
+			draw.Wrap("Its report and outputs will be deleted for good. Studies made from it stay.\nPress y to remove it, or n to keep it.", inside.Width)...)
 	case kept.Err != nil:
 		return a.Pane(pane, draw.Paragraph(a.Bad, "✗ "+kept.Err.Error(), inside.Width)...)
 	case kept.Name == s.opening:
