@@ -65,7 +65,9 @@ func TestEachOfNineConstraintsHasAVerdictAndCurves(t *testing.T) {
 		d.open(80, 24)
 		d.press("3")
 		for _, constraint := range constraints {
-			d.matches("▸ "+constraint.Name+" +[✓✗]", constraint.Name+" cost", constraint.Name+" λ")
+			// A long title is cut to leave room for the value.
+			title := constraint.Name[:min(len(constraint.Name), 9)]
+			d.matches("▸ "+constraint.Name+" +[✓✗↘]", "╭─? ▸ "+title+".*╮╭─? "+title)
 			d.press("down")
 		}
 		d.resize(200, 50)
@@ -86,7 +88,7 @@ func TestAnEasedThresholdDecidesFromItsValidationOn(t *testing.T) {
 		d.sees("qa ≤ -0.451 (eased from -0.9)", "unsupported ≤ 0.1")
 		d.lacks("may ease")
 		d.press("3")
-		d.matches(`qa +✓ met +-0.480 ≤ -0.451 .* eased from -0.9`, "┄ -0.451 eased", `qa +-0.480 ✓ +-0.460 ✓ +-0.440 ✗`)
+		d.matches(`qa +✓ met .* decoded -0.48 ≤ -0.451 .* eased from -0.9`, "┄ -0.451 eased", `qa +-0.480 ✓ +-0.460 ✓ +-0.440 ✗`)
 	})
 }
 

@@ -119,7 +119,7 @@ func TestAResumeIsMarkedAndTheCurveDoesNotDoubleBack(t *testing.T) {
 		must(d, trainer.Append(sessions.Event{Kind: sessions.KindResume, Step: 100}))
 		trainer.trainTo(110)
 		d.wait(poll)
-		d.sees("40–110", "┊ resume", "at step 100")
+		d.sees("40–110", "R resume", "at step 100")
 		d.lacks("40–150", "at step 140")
 		if marks := strings.Count(d.text(), "┊"); marks < 6 {
 			d.Fatalf("the resume is not marked on the charts:\n%s", d.text())
@@ -133,8 +133,8 @@ func TestEachConstraintIsJudgedInWords(t *testing.T) {
 		must(d, trainer.Append(sessions.Event{Kind: sessions.KindUpdate, Phase: sessions.PhaseCMDP, Step: 121, Skipped: true}))
 		d.open(80, 24)
 		d.press("3")
-		d.sees("length   ✓ met", "trigram  ✗ not met  0.040 > 0.01", "ending   ✗ λ at its cap, constraint still violated",
-			"step 120: none meets every constraint", "1 update skipped")
+		d.sees("length   ✓ met", "trigram  ↘ improving", "decoded 0.04 > 0.01", "ending   ✗ λ at its cap, constraint still violated",
+			"step 120: none meets every constraint", "ALARM  1 update skipped")
 	})
 }
 

@@ -1,13 +1,12 @@
 // Package chart draws curves against training steps. asciigraph shapes each
-// line; scaling and reduction are done here, so that any series can be drawn
-// and no spike is averaged away.
+// line; scaling and reduction are done here, so that any series can be drawn,
+// no spike is averaged away, and a long one takes no longer than a short one.
 package chart
 
 import (
-	"cmp"
 	"fmt"
-	"math"
 	"slices"
+	"strings"
 
 	"charm.land/lipgloss/v2"
 
@@ -16,10 +15,10 @@ import (
 
 // The marks that a legend has to explain.
 const (
-	CheckMark     = "●"
-	ExtremeMark   = "·"
-	ThresholdMark = "┄"
-	ResumeMark    = "┊"
+	RawMark       = '·'
+	ThresholdMark = '┄'
+	MarkRule      = '┊'
+	CursorMark    = '▼'
 )
 
 // From roomyWidth up, labels take at least usualLabelWidth, so that the axes of stacked charts line up.
@@ -28,160 +27,176 @@ const (
 	usualLabelWidth = 5
 )
 
-// Point is a value at a training step.
-type Point struct {
-	Step  int
-	Value float64
-}
-
-// Series is one line, in order of step.
+// Series is one line.
 type Series struct {
-	// Name is written at the end of the line where several share a chart.
-	Name   string
-	Points []Point
+	// Name is written beside the line's value where several share a chart.
+	Name  string
+	Curve *Curve
+	// Checks are validation results, drawn as marks over the lines.
+	Checks *Curve
 	Style  lipgloss.Style
+	Stroke Stroke
 	// Gaps breaks the line at steps that have no point, instead of going straight across them.
 	Gaps bool
+}
+
+// Mark is something that happened at a step, drawn as a rule with a sign on it.
+type Mark struct {
+	Step int
+	Sign rune
 }
 
 // Chart is everything in one pane.
 type Chart struct {
 	Title  string
 	Series []Series
-	// Checks are validation results, drawn as marks over the lines.
-	Checks    []Point
-	Threshold *float64
-	// ThresholdLabel is written in the bottom border. It defaults to the threshold's value.
+	// Thresholds are in order, and each holds from its step until the next.
+	Thresholds []Point
+	// ThresholdLabel is written in the bottom border.
 	ThresholdLabel string
-	Resumes        []int
-	// From and To widen the range of steps, so that neighbouring charts line up.
-	// They are ignored while To is 0.
-	From, To int
-	// FromZero keeps 0 on the axis.
+	Marks          []Mark
+	// Steps are those to show. If it is zero, the chart shows all that it has.
+	Steps Range
+	// Cursor is the step whose values are written in place of the latest.
+	Cursor *int
+	// Smoothing is the number of steps over which the lines are averaged.
+	Smoothing int
+	Log       bool
+	// FromZero keeps 0 on a linear axis.
 	FromZero bool
+	Focused  bool
 	// Empty says why there is nothing to draw yet.
 	Empty string
 }
 
 // Draw fills the area with the chart. Where several points fall in one column
 // the line goes through their mean, and their least and greatest are marked.
-func (c Chart) Draw(a draw.Area) []string {
-	pane := draw.Pane{Title: c.Title, Note: c.latest()}
+func (c Chart) Draw(a draw.Area) ([]string, Plot) {
 	inside := a.Inside()
-	bounds, dropped := c.measure()
-	if bounds.empty() {
+	pane := draw.Pane{Title: c.Title, Focused: c.Focused}
+	all, dropped := c.extent()
+	if c.Steps == (Range{}) || c.Steps.Empty() {
+		c.Steps = all
+	}
+	scale := c.measure(inside.Height)
+	if scale.empty() {
 		why := c.Empty
-		if dropped > 0 {
+		switch {
+		case scale.floor:
+			why = "nothing above 0 for the log scale"
+		case !all.Empty():
+			why = "nothing at these steps"
+		case dropped > 0:
 			why = "no value is finite"
 		}
-		return a.Pane(pane, inside.Centre(draw.Paragraph(a.Muted, why, inside.Width)...)...)
+		return a.Pane(pane, inside.Centre(draw.Paragraph(a.Muted, why, inside.Width)...)...), Plot{}
 	}
+	scale.open()
 
-	labels := bounds.labels(inside.Height)
+	labels := scale.labels()
 	labelWidth := draw.Widest(labels)
 	if inside.Width >= roomyWidth {
 		labelWidth = max(labelWidth, usualLabelWidth)
 	}
-	plot := inside.Sized(inside.Width-labelWidth-1-c.nameWidth(inside), inside.Height)
-	if plot.Width < 2 || plot.Height < 2 {
-		return a.Pane(pane, a.Muted.Render("too small to draw"))
+	gutter := c.gutterWidth(inside)
+	const borderAndAxis = 3
+	plot := Plot{Left: labelWidth + borderAndAxis, Width: inside.Width - labelWidth - 1 - gutter, Steps: c.Steps, scale: scale, series: c.Series}
+	if plot.Width < 2 || inside.Height < 2 {
+		return a.Pane(pane, a.Muted.Render("too small to draw")), Plot{}
 	}
-	canvas := newCanvas(plot, bounds)
+	canvas := newCanvas(a.Theme, plot)
 	canvas.paint(c)
 
-	names := c.names(canvas)
-	lines := make([]string, plot.Height)
-	for row := range lines {
+	lines := c.gutter(&scale, gutter)
+	for row, label := range labels {
+		var line strings.Builder
 		axis := "│"
-		if labels[row] != "" {
+		if label != "" {
 			axis = "┤"
 		}
-		lines[row] = a.Muted.Render(draw.Right(labels[row], labelWidth)) + a.Faint.Render(axis) + canvas.line(row) + names[row]
+		canvas.write(&line, draw.Right(label, labelWidth), canvas.muted)
+		canvas.write(&line, axis, canvas.faint)
+		canvas.writeRow(&line, row)
+		lines[row] = line.String() + lines[row]
 	}
-	steps := fmt.Sprintf("%d–%d", bounds.first, bounds.last)
-	if inside.Width >= roomyWidth {
-		steps = "steps " + steps
-	}
-	pane.Corner = a.Muted.Render(steps)
-	if dropped > 0 {
-		pane.Footer = a.Warn.Render(fmt.Sprintf("%d not finite", dropped))
-	} else if c.Threshold != nil {
-		pane.Footer = a.Muted.Render(ThresholdMark + " " + cmp.Or(c.ThresholdLabel, fmt.Sprint(*c.Threshold)))
-	}
-	return a.Pane(pane, lines...)
+	return a.Pane(c.border(a, dropped), lines...), plot
 }
 
-// latest is the last value of a chart with one line.
-func (c Chart) latest() string {
-	if len(c.Series) != 1 || len(c.Series[0].Points) == 0 {
-		return ""
-	}
-	series := c.Series[0]
-	return series.Style.Render(draw.Figure(series.Points[len(series.Points)-1].Value))
-}
-
-// measure finds the bounds of the finite values, and counts the others.
-func (c Chart) measure() (b bounds, dropped int) {
-	b = bounds{first: math.MaxInt, last: math.MinInt, low: math.Inf(1), high: math.Inf(-1)}
-	for _, series := range append(slices.Clone(c.Series), Series{Points: c.Checks}) {
-		for _, point := range series.Points {
-			if finite(point.Value) {
-				b.first, b.last = min(b.first, point.Step), max(b.last, point.Step)
-				b.include(point.Value)
-			} else {
-				dropped++
+// extent spans the finite values, and counts the others.
+func (c Chart) extent() (steps Range, dropped int) {
+	steps = NoSteps
+	for _, series := range c.Series {
+		for _, curve := range []*Curve{series.Curve, series.Checks} {
+			if curve != nil {
+				steps, dropped = steps.Union(curve.Steps()), dropped+len(curve.dropped)
 			}
 		}
 	}
-	if b.empty() {
-		return b, dropped
-	}
-	if c.To > 0 {
-		b.first, b.last = min(b.first, c.From), max(b.last, c.To)
-	}
-	if c.Threshold != nil && finite(*c.Threshold) {
-		b.include(*c.Threshold)
-	}
-	if c.FromZero {
-		b.include(0)
-	}
-	b.open()
-	return b, dropped
+	return steps, dropped
 }
 
-// nameWidth is the room kept right of the plot for the names of its lines.
-func (c Chart) nameWidth(inside draw.Area) int {
-	if len(c.Series) < 2 {
-		return 0
-	}
-	width := 0
+// measure fits the scale to what is in view.
+func (c Chart) measure(rows int) scale {
+	s := newScale(c.Log, rows)
 	for _, series := range c.Series {
-		width = max(width, draw.Width(series.Name))
-	}
-	return min(width+1, inside.Width*2/5)
-}
-
-// names puts each line's name on the free row nearest to where it ends, so
-// that lines can be told apart without colour.
-func (c Chart) names(canvas *canvas) []string {
-	names := make([]string, canvas.Height)
-	if len(c.Series) < 2 {
-		return names
-	}
-	ending := slices.DeleteFunc(slices.Clone(c.Series), func(s Series) bool {
-		return len(s.Points) == 0 || !finite(s.last())
-	})
-	slices.SortStableFunc(ending, func(a, b Series) int { return cmp.Compare(b.last(), a.last()) })
-	row := -1
-	for i, series := range ending {
-		row = max(row+1, min(canvas.row(series.last()), len(names)-len(ending)+i))
-		if row < len(names) {
-			names[row] = " " + series.Style.Render(series.Name)
+		points := series.Curve.Summary(c.Steps)
+		s.includeAll(points)
+		s.includeAll(series.Checks.Summary(c.Steps))
+		if c.Smoothing > 1 && points.Count > 0 {
+			// The first means reach back to values that are out of view.
+			s.includeAll(series.Curve.Summary(Range{c.Steps.First - c.Smoothing + 1, c.Steps.First}))
 		}
 	}
-	return names
+	if s.empty() {
+		return s
+	}
+	for i, threshold := range c.Thresholds {
+		if threshold.Step <= c.Steps.Last && (i+1 == len(c.Thresholds) || c.Thresholds[i+1].Step > c.Steps.First) {
+			s.include(threshold.Value)
+		}
+	}
+	if c.FromZero && !c.Log {
+		s.include(0)
+	}
+	return s
 }
 
-func (s Series) last() float64 { return s.Points[len(s.Points)-1].Value }
+func (c Chart) thresholdAt(step int) (float64, bool) {
+	for _, threshold := range slices.Backward(c.Thresholds) {
+		if threshold.Step <= step {
+			return threshold.Value, finite(threshold.Value)
+		}
+	}
+	return 0, false
+}
 
-func finite(v float64) bool { return !math.IsNaN(v) && !math.IsInf(v, 0) }
+// border keeps the value and the word log in view, at the cost of the title and the steps.
+func (c Chart) border(a draw.Area, dropped int) draw.Pane {
+	const ornaments = 6
+	pane, room := draw.Pane{Focused: c.Focused}, a.Width-ornaments
+	titleRoom := room
+	if c.Focused {
+		titleRoom -= 2
+	}
+	if len(c.Series) == 1 {
+		pane.Note = c.note(a.Theme, titleRoom-min(draw.Width(c.Title), room/2))
+	}
+	pane.Title = draw.Cut(c.Title, titleRoom-draw.Width(pane.Note))
+
+	var footer []string
+	if c.Log {
+		footer = append(footer, a.Accent.Render("log"))
+	}
+	if dropped > 0 {
+		footer = append(footer, a.Warn.Render(fmt.Sprintf("%d not finite", dropped)))
+	} else if c.ThresholdLabel != "" {
+		footer = append(footer, a.Muted.Render(string(ThresholdMark)+" "+c.ThresholdLabel))
+	}
+	pane.Footer = strings.Join(footer, " ")
+	steps := fmt.Sprintf("%d–%d", c.Steps.First, c.Steps.Last)
+	if a.Inside().Width >= roomyWidth {
+		steps = draw.Fitting(room-draw.Width(pane.Footer), "steps "+steps, steps)
+	}
+	pane.Corner = a.Muted.Render(steps)
+	return pane
+}

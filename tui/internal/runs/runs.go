@@ -1,4 +1,4 @@
-// Package runs is the screen that lists every run, to open, compare, evaluate or remove.
+// Package runs is the screen that lists every run, to open, overlay, compare, evaluate or remove.
 package runs
 
 import (
@@ -6,8 +6,10 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"reins/sessions"
 	"reins/tui/internal/desk"
 	"reins/tui/internal/keys"
+	"reins/tui/internal/train/overlay"
 	"reins/tui/internal/widget"
 )
 
@@ -18,8 +20,19 @@ type Screen struct {
 	name string
 	row  int
 	// doomed is the run whose removal waits for a yes.
-	doomed string
-	list   widget.List
+	doomed   string
+	overlaid overlay.Set
+	edits    edits
+	list     widget.List
+	// shown is the half-open range of the rows that were last drawn.
+	shown [2]int
+}
+
+// edits are the changes that had been made to a run when it had a status.
+type edits struct {
+	run     string
+	status  sessions.Status
+	changes []sessions.Change
 }
 
 // New returns the screen.
@@ -27,16 +40,51 @@ func New(d *desk.Desk) *Screen { return &Screen{desk: d} }
 
 // Update moves the choice to the run last opened, and fixes it on a run once the list is in view.
 func (s *Screen) Update(msg tea.Msg) tea.Cmd {
+	s.overlaid.Update(s.desk, msg)
 	switch msg := msg.(type) {
+	case edits:
+		if msg.run == s.edits.run && msg.status == s.edits.status {
+			s.edits = msg
+		}
+	case tea.MouseMsg:
+		if s.doomed == "" && len(s.desk.Runs) > 0 {
+			return s.mouse(msg)
+		}
 	case desk.Opened:
 		s.name = msg.Run
 	case desk.Shown:
 		s.doomed = ""
 	}
 	if s.desk.Tab == desk.Runs && len(s.desk.Runs) > 0 {
-		s.move(0)
+		return s.move(0)
 	}
 	return nil
+}
+
+// mouse chooses the run that is clicked, and opens it if it was already chosen.
+func (s *Screen) mouse(msg tea.MouseMsg) tea.Cmd {
+	const borderAndHeading = 2
+	switch msg := msg.(type) {
+	case tea.MouseWheelMsg:
+		return s.move(widget.Wheel(msg))
+	case tea.MouseClickMsg:
+		switch row := s.shown[0] + msg.Y - borderAndHeading; {
+		case msg.Button != tea.MouseLeft || row < s.shown[0] || row >= s.shown[1]:
+		case row != s.chosenRow():
+			return s.move(row - s.chosenRow())
+		case s.desk.Runs[row].Err == nil:
+			return s.desk.Open(s.desk.Runs[row].Name, desk.Train)
+		}
+	}
+	return nil
+}
+
+// Command shows the chosen run, or lists them if there is none.
+func (s *Screen) Command() []string {
+	if len(s.desk.Runs) == 0 {
+		return []string{"reins", "runs", "list"}
+	}
+	return []string{"reins", "runs", "show", s.desk.Runs[s.chosenRow()].Name}
 }
 
 func (s *Screen) chosenRow() int {
@@ -46,9 +94,22 @@ func (s *Screen) chosenRow() int {
 	return widget.Clamp(s.row, len(s.desk.Runs))
 }
 
-func (s *Screen) move(rows int) {
+// move also reads the chosen run's edits, if they may be new.
+func (s *Screen) move(rows int) tea.Cmd {
 	s.row = widget.Clamp(s.chosenRow()+rows, len(s.desk.Runs))
-	s.name = s.desk.Runs[s.row].Name
+	run := s.desk.Runs[s.row]
+	if s.name = run.Name; s.edits.run == run.Name && s.edits.status == run.Status {
+		return nil
+	}
+	if s.edits.run != run.Name {
+		s.edits.changes = nil
+	}
+	s.edits.run, s.edits.status = run.Name, run.Status
+	return func() tea.Msg {
+		// The trainer reports a damaged list of edits.
+		steering, _ := run.Steering()
+		return edits{run.Name, run.Status, steering.Applied}
+	}
 }
 
 // Keys returns the keys of the list and of the question before a removal.
@@ -64,13 +125,17 @@ func (s *Screen) Keys() []keys.Table {
 	return []keys.Table{
 		{Title: "Runs", Active: s.doomed == "", Bindings: []keys.Binding{
 			{Keys: "enter", Brief: "open", Help: "Open the run in Train, attaching if it is live", Off: none || run.Err != nil, Do: open(desk.Train)},
+			{Keys: "space o", Label: "space", Brief: "overlay", Help: "Draw the run's curves in Train beside the open run's, or stop", Off: none || run.Err != nil,
+				Do: keys.Start(func() tea.Cmd { return s.overlaid.Toggle(run.Name) })},
 			{Keys: "c", Brief: "compare", Help: "Summarize with the run in Compare", Off: len(run.Checkpoints) == 0, Do: open(desk.Compare)},
 			{Keys: "e", Brief: "evaluate", Help: "Set up an evaluation of the run", Off: len(run.Checkpoints) == 0 || run.Err != nil, Do: open(desk.Evaluate)},
 			{Keys: "n", Brief: "new run", Help: "Set up a new run",
 				Do: keys.Start(func() tea.Cmd { return tea.Batch(desk.Send(desk.NewRun{}), s.desk.Show(desk.Train)) })},
 			{Keys: "d", Brief: "remove", Help: "Remove the run, after asking", Off: none, Do: keys.Start(func() tea.Cmd { return s.ask(run) })},
-			{Keys: "up down k j", Label: "↑↓", Brief: "choose", Help: "Choose a run", Off: none, Do: keys.Step(s.move)},
-			{Keys: "pgup pgdown", Help: "Move a page through the list", Off: none, Do: keys.Step(func(by int) { s.move(by * s.list.Page()) })},
+			{Keys: "up down k j", Label: "↑↓", Brief: "choose", Help: "Choose a run", Off: none,
+				Do: func(key string) tea.Cmd { return s.move(keys.Direction(key)) }},
+			{Keys: "pgup pgdown", Help: "Move a page through the list", Off: none,
+				Do: func(key string) tea.Cmd { return s.move(keys.Direction(key) * s.list.Page()) }},
 		}},
 		{Title: "Runs: remove", Active: s.doomed != "", Bindings: []keys.Binding{
 			{Keys: "y", Brief: "remove", Help: "Remove the run and its checkpoints", Do: keys.Start(s.remove)},

@@ -2,6 +2,7 @@ package runs
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,6 +15,8 @@ import (
 	"reins/tui/internal/layout"
 	"reins/tui/internal/plain"
 )
+
+const overlaySign = "≈"
 
 // column is one column of the list. Those that do not fit are left off from the right.
 type column struct {
@@ -60,7 +63,7 @@ func (s *Screen) View(a draw.Area) []string {
 		return a.Message(a.Accent, "No runs yet", "A run teaches a model to obey a request. Press n to set one up.")
 	}
 	run := s.desk.Runs[s.chosenRow()]
-	pane, lines := draw.Pane{Title: a.Strong.Render(plain.Line(run.Name))}, details(a.Inside(), run)
+	pane, lines := draw.Pane{Title: a.Strong.Render(plain.Line(run.Name))}, s.details(a.Inside(), run)
 	if s.doomed != "" {
 		pane = draw.Pane{Title: a.Bad.Render("Remove " + plain.Line(s.doomed) + "?"), Focused: true}
 		lines = draw.Wrap("Its curves, samples and checkpoints will be deleted for good.\nPress y to remove it, or n to keep it.", a.Inside().Width)
@@ -73,11 +76,16 @@ func (s *Screen) table(a draw.Area) []string {
 	inside, chosen := a.Inside(), s.chosenRow()
 	from, to := s.list.Window(chosen, len(s.desk.Runs), max(inside.Height-1, 0))
 	visible := s.desk.Runs[from:to]
+	s.shown = [2]int{from, to}
 	gap := strings.Repeat(" ", 2+a.Width/150*2)
 
 	rows := []string{a.Muted.Render("  name")}
 	for i, run := range visible {
-		rows = append(rows, a.Pointer(from+i == chosen, draw.Cut(plain.Line(run.Name), a.Width/4)))
+		row := a.Pointer(from+i == chosen, draw.Cut(plain.Line(run.Name), a.Width/4))
+		if s.overlaid.Has(run.Name) {
+			row += a.Accent.Render(" " + overlaySign)
+		}
+		rows = append(rows, row)
 	}
 	rows = aligned(rows)
 	for i, column := range columns {
@@ -95,7 +103,12 @@ func (s *Screen) table(a draw.Area) []string {
 		}
 		rows = wider
 	}
+	footer := ""
+	if len(s.overlaid) > 0 {
+		footer = a.Accent.Render(overlaySign) + a.Muted.Render(" overlaid on the run that is open in Train")
+	}
 	return a.Pane(draw.Pane{
+		Footer: footer,
 		Title:  a.Muted.Render(draw.Count(len(s.desk.Runs), "run")),
 		Corner: a.Muted.Render(fmt.Sprintf("%d/%d", chosen+1, len(s.desk.Runs))),
 	}, rows...)
@@ -106,7 +119,7 @@ func aligned(cells []string) []string {
 	return draw.Area{Width: draw.Widest(cells), Height: len(cells)}.Fill(cells...)
 }
 
-func details(a draw.Area, run desk.Run) []string {
+func (s *Screen) details(a draw.Area, run desk.Run) []string {
 	const labelWidth = 12
 	var lines []string
 	text := a.Sized(a.Width-labelWidth, 0)
@@ -119,17 +132,29 @@ func details(a draw.Area, run desk.Run) []string {
 		add(a.Bad.Render("✗ failed"), run.Status.Error)
 	}
 	if settings := run.Settings; run.Err == nil {
-		var limits, steps []string
+		var limits, steps, edits []string
+		latest := run.Latest()
+		latest.Thresholds = maps.Clone(latest.Thresholds)
+		for _, change := range s.changesOf(run) {
+			settings, edits = settings.After(sessions.Event{Edit: &change}), append(edits, plain.Line(fmt.Sprintf("step %d: %s", change.Step, change)))
+			delete(latest.Thresholds, change.Constraint)
+		}
 		for _, constraint := range settings.Constraints {
-			limits = append(limits, plain.Line(constraints.Describe(constraint, run.Latest())))
+			limits = append(limits, plain.Line(constraints.Describe(constraint, latest)))
 		}
 		for _, checkpoint := range run.Checkpoints {
 			steps = append(steps, strconv.Itoa(checkpoint.Step))
 		}
 		add(a.Muted.Render("model"), fmt.Sprintf("%s on %s, %s recipe", settings.Model, run.CorpusName(), settings.Recipe))
+		if parent := settings.Parent; parent.Name != "" {
+			add(a.Muted.Render("forked from"), fmt.Sprintf("%s at step %d", parent.Name, parent.Step))
+		}
 		add(a.Muted.Render("controls"), controls(settings))
 		add(a.Muted.Render("kept"), run.KeptReason())
 		lines = append(lines, layout.Labelled(a.Muted.Render("constraints"), labelWidth, layout.Flow(text, limits...))...)
+		if len(edits) > 0 {
+			lines = append(lines, layout.Labelled(a.Muted.Render("edits"), labelWidth, layout.Flow(text, edits...))...)
+		}
 		add(a.Muted.Render("method"), fmt.Sprintf("%s reward, λ by %s, seed %d", settings.Reward.Metric, settings.Multipliers.Rule, settings.Seed))
 		if slices.Contains(settings.Controls, control.Length) {
 			add(a.Muted.Render("bin edges"), strings.Trim(fmt.Sprint(settings.Length.Edges), "[]"))
@@ -140,6 +165,13 @@ func details(a draw.Area, run desk.Run) []string {
 	}
 	add(a.Muted.Render("folder"), run.Dir)
 	return lines
+}
+
+func (s *Screen) changesOf(run desk.Run) []sessions.Change {
+	if s.edits.run != run.Name {
+		return nil
+	}
+	return s.edits.changes
 }
 
 // controls names each of a run's controls with its signal.

@@ -25,7 +25,7 @@ type Screen struct {
 
 // New returns the screen.
 func New(d *desk.Desk, engine form.Creator) *Screen {
-	return &Screen{desk: d, form: form.New(d, engine), monitor: monitor.New(d)}
+	return &Screen{desk: d, form: form.New(d, engine), monitor: monitor.New(d, engine)}
 }
 
 func (s *Screen) showsForm() bool { return s.settingUp || !s.monitor.Attached() }
@@ -53,12 +53,29 @@ func (s *Screen) Update(msg tea.Msg) tea.Cmd {
 			attach = s.monitor.Attach(live[0].Name)
 		}
 		s.scanned = true
-	case tea.KeyPressMsg, tea.PasteMsg:
-		if !s.showsForm() {
-			return nil
+	case tea.KeyPressMsg, tea.PasteMsg, tea.MouseMsg:
+		if s.showsForm() {
+			return s.form.Update(msg)
 		}
+		return s.monitor.Update(msg)
 	}
 	return tea.Batch(attach, s.form.Update(msg), s.monitor.Update(msg))
+}
+
+// Command starts the run that the form describes, or prints the figures of the one that is followed.
+func (s *Screen) Command() []string {
+	if s.showsForm() {
+		return s.form.Command()
+	}
+	return s.monitor.Command()
+}
+
+// Copyable is the summary in focus in the monitor.
+func (s *Screen) Copyable() string {
+	if s.showsForm() {
+		return ""
+	}
+	return s.monitor.Copyable()
 }
 
 // View draws the form or the monitor.

@@ -17,6 +17,8 @@ const (
 	otherModel = "other"
 	// pointerModel is not among desk.Pretrained, since it writes nothing until it is trained.
 	pointerModel = "pointer"
+	// then stands between the weights of the two phases, where a recipe trains different ones.
+	then = ", then "
 )
 
 // setting is a field whose default comes from the model, the controls and the recipe.
@@ -24,6 +26,8 @@ type setting struct {
 	*sheet.Field
 	// control, if set, hides the field from a run without that control.
 	control string
+	// flag does the same for reins train.
+	flag string
 	// read gives the value that some settings have, and write puts one into them.
 	read  func(sessions.Settings) string
 	write func(*sessions.Settings, string) error
@@ -43,9 +47,10 @@ func (s setting) onlyFor(control string) setting {
 func option(name, about string) sheet.Option { return sheet.Option{Name: name, About: about} }
 
 // choiceSetting is a choice that is one string of the settings.
-func choiceSetting(label string, place func(*sessions.Settings) *string, options ...sheet.Option) setting {
+func choiceSetting(label, flag string, place func(*sessions.Settings) *string, options ...sheet.Option) setting {
 	return setting{
 		Field: sheet.Choice(label, options...),
+		flag:  flag,
 		read:  func(s sessions.Settings) string { return *place(&s) },
 		write: func(s *sessions.Settings, value string) error { *place(s) = value; return nil },
 	}
@@ -78,19 +83,19 @@ func recipeField() *sheet.Field {
 func tuningSettings() []setting {
 	return []setting{
 		minutesSetting(),
-		choiceSetting("bins", func(s *sessions.Settings) *string { return &s.Length.Bins },
+		choiceSetting("bins", "--bins", func(s *sessions.Settings) *string { return &s.Length.Bins },
 			option("fit", "Ten length bins, each holding a tenth of the corpus's references."),
 			option("paper", "The paper's ten bins for CNN/DailyMail, from ≤33 words to ≥73.")).onlyFor(control.Length),
-		choiceSetting("length signal", func(s *sessions.Settings) *string { return &s.Length.Signal },
+		choiceSetting("length signal", "--length-signal", func(s *sessions.Settings) *string { return &s.Length.Signal },
 			option("cues", "The decoder is told the words left, and which sentences would fit them."),
 			option("countdown", "At every step the decoder is told how many words are left."),
 			option("token", "One token names the bin, as in the paper. It is much slower to learn.")).onlyFor(control.Length),
-		choiceSetting("multiplier rule", func(s *sessions.Settings) *string { return &s.Multipliers.Rule },
+		choiceSetting("multiplier rule", "--multipliers", func(s *sessions.Settings) *string { return &s.Multipliers.Rule },
 			option("ascent", "Dual ascent: each λ moves by the size of its violation."),
 			option("adam", "Adam on each λ, as in the paper."),
 			option("pid", "A PID controller on each λ, which damps overshoot."),
 			option("fixed", "Fixed weights that never move: the paper's unconstrained rival.")),
-		choiceSetting("reward", func(s *sessions.Settings) *string { return &s.Reward.Metric },
+		choiceSetting("reward", "--reward", func(s *sessions.Settings) *string { return &s.Reward.Metric },
 			option("bertscore", "BERTScore against the reference, as in the paper. BERT is downloaded on first use."),
 			option("rouge", "ROUGE against the reference. It is faster, and needs no second model.")),
 		trainedSetting(),
@@ -99,7 +104,7 @@ func tuningSettings() []setting {
 }
 
 func minutesSetting() setting {
-	f := setting{Field: sheet.Text("minutes", "counted in steps", "The time for both phases together. Pauses do not count.")}
+	f := setting{flag: "--minutes", Field: sheet.Text("minutes", "counted in steps", "The time for both phases together. Pauses do not count.")}
 	f.read = func(s sessions.Settings) string {
 		if s.Minutes == 0 {
 			return ""
@@ -122,9 +127,8 @@ func minutesSetting() setting {
 }
 
 func trainedSetting() setting {
-	// A recipe may train different weights in its two phases.
-	const then = ", then "
 	return setting{
+		flag: "--train",
 		Field: sheet.Choice("train",
 			option("adapter", "A low-rank adapter on frozen weights: fast, with small checkpoints."),
 			option("all", "Every weight: slower, and each checkpoint is as large as the model.")),
@@ -141,7 +145,7 @@ func trainedSetting() setting {
 }
 
 func seedSetting() setting {
-	f := setting{Field: sheet.Text("seed", "", "Decides the order of the documents and every sample drawn.")}
+	f := setting{flag: "--seed", Field: sheet.Text("seed", "", "Decides the order of the documents and every sample drawn.")}
 	f.read = func(s sessions.Settings) string { return strconv.FormatInt(s.Seed, 10) }
 	f.write = func(s *sessions.Settings, value string) (err error) {
 		if s.Seed, err = strconv.ParseInt(value, 10, 64); err != nil {

@@ -15,10 +15,11 @@ import (
 	"reins/tui/internal/sheet"
 )
 
-// Creator is what the form needs from the engine.
+// Creator is what Train needs from the engine to make runs.
 type Creator interface {
 	Defaults(model, recipe string, controls ...string) (sessions.Settings, error)
 	CreateRun(sessions.Settings) (*sessions.Run, error)
+	Fork(sessions.Fork) (*sessions.Run, error)
 }
 
 // Form is the fields of a run that does not exist yet.

@@ -1,10 +1,8 @@
 package monitor
 
 import (
+	"fmt"
 	"slices"
-	"strings"
-
-	"charm.land/lipgloss/v2"
 
 	"reins/sessions"
 	"reins/tui/internal/chart"
@@ -13,122 +11,105 @@ import (
 	"reins/tui/internal/plain"
 )
 
+// The signs on the rules of marks.
 const (
-	chartsInRow = 3
-	// chartHeight is the least at which a chart is worth drawing.
-	chartHeight = 7
-	// threeRowHeight is the least height at which each λ has its own chart, under its cost.
-	threeRowHeight = 27
+	phaseSign  = 'P'
+	resumeSign = 'R'
+	editSign   = 'E'
+	forkSign   = 'F'
 )
 
-// cmdpCharts draws each cost, then the multipliers, the reward and the loss.
-func (m *Monitor) cmdpCharts(a draw.Area) []string {
-	var costs, lambdas []chart.Chart
-	allLambdas := m.cmdpChart(a.Strong.Render("λ"))
-	allLambdas.FromZero = true
-	for i, constraint := range m.run.Settings.Constraints {
-		name, hue := plain.Line(constraint.Name), a.Hue(i)
-		title := hue.Bold(true).Render(name)
-		costs = append(costs, m.costChart(title+a.Muted.Render(" cost"), constraint, hue))
-		series := chart.Series{Name: name, Points: m.history.curves[lambda(constraint.Name)], Style: hue}
-		lambdas, allLambdas.Series = append(lambdas, m.cmdpChart(title+a.Muted.Render(" λ"), series)), append(allLambdas.Series, series)
-	}
+// allLambdas stands for the chart that every multiplier shares.
+var allLambdas = lambda("")
 
-	rewards := m.cmdpChart(a.Strong.Render("reward")+" "+a.Muted.Render(plain.Line(m.run.Settings.Reward.Metric)),
-		chart.Series{Points: m.history.curves[reward], Style: a.Good})
-	if a.Width < 100 {
-		rewards.Title = a.Strong.Render("reward")
-	}
-	rewards.Checks = m.checks(rewards.From, func(e sessions.Event) (float64, bool) { return optional(e.Reward) })
-	loss := m.cmdpChart(a.Strong.Render("CMDP loss"), chart.Series{Points: m.history.curves[policyLoss], Style: a.Accent})
+func (m *Monitor) constraints() []sessions.Constraint { return m.history.settings.Constraints }
 
-	rows := [][]chart.Chart{costs, {allLambdas, rewards, loss}}
+func (m *Monitor) constraintIndex(name string) int {
+	return slices.IndexFunc(m.constraints(), func(c sessions.Constraint) bool { return c.Name == name })
+}
+
+// chartOf sets up a figure's chart, as the reader has moved and set them all.
+func (m *Monitor) chartOf(a draw.Area, f figure) chart.Chart {
+	c := chart.Chart{Steps: m.window.Steps(), Smoothing: m.smoothing, Log: m.logScales[f], Empty: "nothing yet"}
+	style, name := a.Accent, plain.Line(f.Of)
+	hue := a.Hue(max(m.constraintIndex(f.Of), 0))
 	switch {
-	case len(costs) == 0:
-		rows = [][]chart.Chart{{rewards, loss}}
-	case m.crowded() && a.Height < 2*chartHeight:
-		rows = [][]chart.Chart{{costs[m.chosen], lambdas[m.chosen], rewards}}
-	case m.crowded():
-		rows = slices.Collect(slices.Chunk(costs, chartsInRow))
-		from, to := m.chartList.Window(m.chosen/chartsInRow, len(rows), a.Height/chartHeight-1)
-		rows = append(rows[from:to], []chart.Chart{lambdas[m.chosen], rewards, loss})
-	case a.Height >= threeRowHeight:
-		rows = [][]chart.Chart{costs, lambdas, {rewards, loss, m.likelihoodChart(a.Theme)}}
+	case f == likelihoodLoss:
+		c.Title, c.Empty = a.Strong.Render("likelihood loss"), "no likelihood updates"
+		if m.coversCMDP {
+			c.Steps = m.stepsOfAll((*history).likelihoodSteps)
+		}
+	case f == policyLoss:
+		c.Title = a.Strong.Render("CMDP loss")
+	case f == reward:
+		c.Title, style = a.Strong.Render("reward"), a.Good
+		if a.Width >= 33 {
+			c.Title += " " + a.Muted.Render(plain.Line(m.history.settings.Reward.Metric))
+		}
+	case f == allLambdas:
+		c.Title, c.FromZero = a.Strong.Render("λ"), true
+	case f.Name == sessions.FigureLambda:
+		c.Title, style = hue.Bold(true).Render(name)+a.Muted.Render(" λ"), hue
+	default:
+		c.Title, style = hue.Bold(true).Render(name)+a.Muted.Render(" cost"), hue
+		m.addThresholds(&c, f.Of)
 	}
-	return a.Grid(len(rows), 1, func(row int, in draw.Area) []string {
-		return in.Grid(len(rows[row]), len(rows[row]), func(i int, in draw.Area) []string { return rows[row][i].Draw(in) })
-	})
-}
 
-// costChart has gaps at the updates in which the constraint had nothing to judge.
-func (m *Monitor) costChart(title string, constraint sessions.Constraint, hue lipgloss.Style) chart.Chart {
-	c := m.cmdpChart(title, chart.Series{Points: m.history.curves[cost(constraint.Name)], Style: hue, Gaps: true})
-	threshold := m.history.threshold(constraint)
-	c.Threshold, c.ThresholdLabel, c.FromZero = &threshold, constraints.Number(threshold), threshold >= 0
-	if threshold != constraint.Threshold {
-		c.ThresholdLabel += " eased"
+	for i, s := range m.sources() {
+		// A cost has gaps at the updates in which its constraint had nothing to judge.
+		series := chart.Series{Curve: s.history.curves[f], Checks: s.history.checks[f], Style: style, Gaps: f.Name == sessions.FigureCost}
+		if len(m.overlays) > 0 {
+			series.Stroke, series.Name, series.Style = chart.Stroke(i), chart.Stroke(i).Line(), runStyle(a.Theme, i)
+		}
+		c.Series = append(c.Series, series)
 	}
-	c.Checks = m.costChecks(c.From, constraint)
-	return c
-}
-
-// cmdpChart spans the CMDP phase from the step before its first update, whose
-// validation is what the phase set out to improve on.
-func (m *Monitor) cmdpChart(title string, series ...chart.Series) chart.Chart {
-	c := chart.Chart{Title: title, Series: series, Resumes: m.history.resumes(), Empty: "nothing yet"}
-	if points := m.history.curves[reward]; len(points) > 0 {
-		c.From, c.To = points[0].Step-1, points[len(points)-1].Step
-	}
-	return c
-}
-
-func (m *Monitor) likelihoodChart(t *draw.Theme) chart.Chart {
-	return chart.Chart{
-		Title:   t.Strong.Render("likelihood loss"),
-		Series:  []chart.Series{{Points: m.history.curves[likelihoodLoss], Style: t.Accent}},
-		Checks:  m.checks(0, func(e sessions.Event) (float64, bool) { return e.Loss, e.Phase == sessions.PhaseML && e.Loss != 0 }),
-		Resumes: m.history.resumes(),
-		Empty:   "no likelihood updates",
-	}
-}
-
-// checks picks one figure from each validation, from a step onwards.
-func (m *Monitor) checks(from int, figure func(sessions.Event) (float64, bool)) []chart.Point {
-	var points []chart.Point
-	for _, event := range m.history.validations() {
-		if value, ok := figure(event); ok && event.Step >= from {
-			points = append(points, chart.Point{Step: event.Step, Value: value})
+	if f == allLambdas {
+		c.Series = nil
+		for i, constraint := range m.constraints() {
+			c.Series = append(c.Series, chart.Series{Name: plain.Line(constraint.Name), Curve: m.history.curves[lambda(constraint.Name)], Style: a.Hue(i)})
 		}
 	}
-	return points
+	for _, mark := range m.marksIn(c.Steps) {
+		c.Marks = append(c.Marks, mark.Mark)
+	}
+	if step, ok := m.window.Cursor(); ok {
+		c.Cursor = &step
+	}
+	return c
 }
 
-func (m *Monitor) costChecks(from int, constraint sessions.Constraint) []chart.Point {
-	return m.checks(from, func(e sessions.Event) (float64, bool) { v, ok := e.Costs[constraint.Name]; return v, ok })
+// addThresholds labels the one in force at the cursor, or else at the end of the view.
+func (m *Monitor) addThresholds(c *chart.Chart, constraint string) {
+	for _, t := range m.history.thresholds[constraint] {
+		c.Thresholds = append(c.Thresholds, t.Point)
+	}
+	step, pointing := m.window.Cursor()
+	if !pointing {
+		// An edit made after the last update holds from the next.
+		step = c.Steps.Last + 1
+	}
+	t := m.history.thresholdAt(step, constraint)
+	c.ThresholdLabel, c.FromZero = constraints.Number(t.Value), t.Value >= 0 && !m.window.Moved()
+	if t.why != "" {
+		c.ThresholdLabel += " " + t.why
+	}
 }
 
-func optional(value *float64) (float64, bool) {
-	if value == nil {
-		return 0, false
+// marks are those of the run that is followed.
+func (m *Monitor) marks() []mark {
+	var marks []mark
+	if cmdp := m.history.cmdpSteps(); !cmdp.Empty() && m.history.curves[likelihoodLoss].Len() > 0 {
+		marks = append(marks, mark{chart.Mark{Step: cmdp.First, Sign: phaseSign}, "likelihood ends, CMDP begins"})
 	}
-	return *value, true
+	if parent := m.history.first.Parent; parent.Name != "" {
+		marks = append(marks, mark{chart.Mark{Step: parent.Step, Sign: forkSign}, fmt.Sprintf("forked from %s", parent.Name)})
+	}
+	return append(marks, m.history.marks...)
 }
 
-func (m *Monitor) legend(a draw.Area, cmdp bool) string {
-	entry := func(mark, meaning string) string { return mark + " " + a.Muted.Render(meaning) + "  " }
-	legend := entry(a.Accent.Render("─"), "training")
-	if cmdp {
-		legend = entry("─", "samples")
-	}
-	legend += entry(a.Strong.Render(chart.CheckMark), "validation")
-	if cmdp {
-		legend += entry(chart.ThresholdMark, "threshold")
-	}
-	if len(m.history.resumes()) > 0 {
-		legend += entry(chart.ResumeMark, "resume")
-	}
-	if a.Width >= 110 {
-		legend += entry(chart.ExtremeMark, "range within a column")
-	}
-	return strings.TrimSuffix(legend, " ")
+// marksIn leaves out a change of phase that is only the edge of the view.
+func (m *Monitor) marksIn(steps chart.Range) []mark {
+	return slices.DeleteFunc(m.marks(), func(k mark) bool {
+		return !steps.Has(k.Step) || k.Sign == phaseSign && (k.Step == steps.First || k.Step == steps.Last)
+	})
 }

@@ -8,6 +8,7 @@ import (
 
 	"reins/sessions"
 	"reins/tui/internal/draw"
+	"reins/tui/internal/layout"
 )
 
 // tailBytes is how much of the trainer's output is read.
@@ -40,6 +41,9 @@ func (m *Monitor) logPane(a draw.Area) []string {
 	var lines []string
 	if m.run.Status.Error != "" {
 		lines = append(draw.Paragraph(a.Bad, "✗ "+m.run.Status.Error, inside.Width), "")
+	}
+	for _, alarm := range m.lookout.alarms {
+		lines = append(lines, layout.Labelled(a.Bad.Render("alarm"), 12, draw.Wrap(alarm.Words, inside.Width-12))...)
 	}
 	for _, event := range slices.Backward(m.history.remarks) {
 		text := event.Message

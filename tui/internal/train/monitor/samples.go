@@ -4,13 +4,15 @@ import (
 	"fmt"
 	"slices"
 
-	"reins/engine/control"
 	"reins/sessions"
-	"reins/tui/internal/desk"
 	"reins/tui/internal/draw"
+	"reins/tui/internal/inspect"
 	"reins/tui/internal/layout"
 	"reins/tui/internal/plain"
 )
+
+// listedSamples are as many as can be laid out within a frame.
+const listedSamples = 120
 
 // samplesPane lists what the policy wrote, newest first.
 func (m *Monitor) samplesPane(a draw.Area, scrolls bool) []string {
@@ -23,7 +25,7 @@ func (m *Monitor) samplesPane(a draw.Area, scrolls bool) []string {
 		return a.Pane(pane, inside.Message(a.Muted, "No samples yet", "They come with the first validation, and with each CMDP update.")...)
 	}
 	var lines []string
-	for _, sample := range slices.Backward(samples) {
+	for _, sample := range slices.Backward(samples[max(len(samples)-listedSamples, 0):]) {
 		if !scrolls && len(lines) > inside.Height {
 			break
 		}
@@ -61,13 +63,12 @@ func (m *Monitor) sampleOutcomes(t *draw.Theme, sample sessions.Sample) []string
 	if sample.Validation {
 		step = fmt.Sprintf("check %d", sample.Step)
 	}
-	bins := control.Bins(m.run.Settings.Length.Edges)
-	return append([]string{t.Accent.Render(step)}, desk.Outcomes(t, outputOf(sample, bins), bins)...)
+	return append([]string{t.Accent.Render(step)}, inspect.Outcomes(t, sample, m.run.Settings.Length.Edges)...)
 }
 
 func (m *Monitor) sampleFigures(t *draw.Theme, sample sessions.Sample) []string {
 	figures := []string{t.Muted.Render("reward " + draw.Figure(sample.Reward))}
-	for i, constraint := range m.run.Settings.Constraints {
+	for i, constraint := range m.constraints() {
 		// A cost of 0 is no fault, unless the threshold is below it.
 		if value, judged := sample.Costs[constraint.Name]; judged && (value != 0 || constraint.Threshold < 0) {
 			figures = append(figures, t.Hue(i).Render(plain.Line(constraint.Name)+" "+draw.Figure(value)))
@@ -77,17 +78,4 @@ func (m *Monitor) sampleFigures(t *draw.Theme, sample sessions.Sample) []string 
 		figures = append(figures, t.Muted.Render(fmt.Sprintf("advantage %+.2f", sample.Advantage)))
 	}
 	return append(figures, t.Muted.Render(plain.Line(sample.DocumentID)))
-}
-
-func outputOf(sample sessions.Sample, bins control.Bins) control.Output {
-	output := control.Output{
-		Request: control.Request{
-			Length: sample.AskedBin, Words: sample.AskedWords, Entities: sample.AskedEntities, Abstractiveness: sample.AskedAbstractiveness,
-		},
-		Words: sample.Words, Missing: sample.Missing, Abstractiveness: sample.Abstractiveness,
-	}
-	if bins.Check(output.Request) == nil {
-		output.Miss = bins.Window(output.Request).Miss(sample.Words)
-	}
-	return output
 }

@@ -55,6 +55,8 @@ func (m *Monitor) activity() string {
 	switch {
 	case m.run.Awaited:
 		return "starting the trainer…"
+	case !m.caughtUp && m.skimmed > 0:
+		return "reading the record, " + draw.Percent(m.skimmed) + "…"
 	case !m.caughtUp:
 		return "reading the record…"
 	case m.run.Status.State.Live() && m.run.Status.Activity != "":
@@ -63,8 +65,8 @@ func (m *Monitor) activity() string {
 	return ""
 }
 
-// alarms are what is wrong with the run, in words.
-func (m *Monitor) alarms(a draw.Area) []string {
+// problemLines say what is wrong with the trainer or the run's files.
+func (m *Monitor) problemLines(a draw.Area) []string {
 	var lines []string
 	say := func(text string) {
 		paragraph := draw.Paragraph(a.Bad, "✗ "+text, a.Width-2)
@@ -77,9 +79,6 @@ func (m *Monitor) alarms(a draw.Area) []string {
 		if err != nil {
 			say(err.Error())
 		}
-	}
-	if count := len(m.history.curves[skipped]); count > 0 {
-		say(draw.Count(count, "update") + " skipped: the loss or its gradient was not finite")
 	}
 	return lines
 }

@@ -24,14 +24,16 @@ func (m *Monitor) validationPane(a draw.Area, checks []sessions.Event) []string 
 		pad = "  "
 	}
 	heading := []string{"step", "reward", "met"}
-	for _, constraint := range m.run.Settings.Constraints {
+	for _, constraint := range m.constraints() {
 		heading = append(heading, plain.Line(constraint.Name)+"  ")
 	}
 	for i, label := range heading {
 		heading[i] = a.Muted.Render(label)
 	}
 	rows := [][]string{heading}
-	for _, check := range slices.Backward(checks) {
+	// Only those are laid out that could show, as rows or as columns.
+	const leastCell = 6
+	for _, check := range slices.Backward(checks[max(len(checks)-max(inside.Height, inside.Width/leastCell), 0):]) {
 		rows = append(rows, m.validationCells(a.Theme, check, pad))
 	}
 	if m.crowded() {
@@ -54,11 +56,11 @@ func (m *Monitor) validationCells(t *draw.Theme, check sessions.Event, pad strin
 		met = fmt.Sprintf("%.1f%%", *check.BinPercent)
 	}
 	cells := []string{step + pad, reward + pad, met + pad}
-	for _, constraint := range m.run.Settings.Constraints {
+	for _, constraint := range m.constraints() {
 		switch value, measured := check.Costs[constraint.Name]; {
 		case !measured:
 			cells = append(cells, "–  ")
-		case value <= m.history.thresholdAt(check.Step, constraint):
+		case value <= m.history.thresholdAt(check.Step, constraint.Name).Value:
 			cells = append(cells, draw.Figure(value)+t.Good.Render(" ✓"))
 		default:
 			cells = append(cells, draw.Figure(value)+t.Warn.Render(" ✗"))
@@ -70,7 +72,7 @@ func (m *Monitor) validationCells(t *draw.Theme, check sessions.Event, pad strin
 // validationHeight is the height at which the pane shows all that it can.
 func (m *Monitor) validationHeight(checks []sessions.Event) int {
 	if m.crowded() {
-		return len(m.run.Settings.Constraints) + 5
+		return len(m.constraints()) + 5
 	}
 	return max(len(checks), 1) + 3
 }

@@ -1,46 +1,78 @@
 package monitor
 
 import (
-	"fmt"
+	"slices"
 
-	"reins/sessions"
+	tea "charm.land/bubbletea/v2"
+	"charm.land/lipgloss/v2"
+
 	"reins/tui/internal/constraints"
 	"reins/tui/internal/draw"
+	"reins/tui/internal/layout"
 	"reins/tui/internal/plain"
+	"reins/tui/internal/verdict"
 )
 
-const (
-	// recentUpdates is how many updates are averaged before their cost is judged.
-	recentUpdates = 10
-	// labelWidth is the least room for the label of a line under the charts.
-	labelWidth = 9
-)
+// labelWidth is the least room for the label of a line under the charts.
+const labelWidth = 9
 
-// verdicts says in words how each constraint stands, in as many lines as the
+func (m *Monitor) judge() tea.Cmd {
+	m.verdicts = m.record().Verdicts()
+	return m.searchForAlarms()
+}
+
+// record is empty until the end has been read, since verdicts are about the present.
+func (m *Monitor) record() verdict.Record {
+	record := verdict.Record{Settings: m.history.settings}
+	if m.caughtUp {
+		record.Updates, record.Validations = m.history.recent, m.history.validations
+	}
+	return record
+}
+
+// verdictLines say in words how each constraint stands, in as many lines as the
 // area has, and which checkpoint is kept.
-func (m *Monitor) verdicts(a draw.Area) []string {
-	all, width := m.run.Settings.Constraints, m.labelWidth(a)
-	list := func(brief bool) (lines []string) {
-		for i, constraint := range all {
-			label := a.Hue(i).Bold(true).Render(plain.Line(constraint.Name))
-			if m.crowded() {
-				label = a.Pointer(i == m.chosen, "") + label
-			}
-			lines = append(lines, draw.Fit(label, width-1)+" "+m.verdict(a, constraint, brief))
+func (m *Monitor) verdictLines(a draw.Area) []string {
+	width := m.labelWidth(a)
+	from, to := m.verdictList.Window(m.chosen(), len(m.verdicts), max(a.Height-1, 1))
+	var lines []string
+	for i := from; i < to; i++ {
+		v := m.verdicts[i]
+		label := a.Hue(i).Bold(true).Render(plain.Line(v.Constraint))
+		if m.crowded() {
+			label = a.Pointer(i == m.chosen(), "") + label
 		}
-		return lines
+		sign, style := stateSign(a.Theme, v.State)
+		parts := []string{style.Render(sign + " " + plain.Line(v.Words))}
+		for _, detail := range v.Details {
+			parts = append(parts, a.Muted.Render(plain.Line(detail)))
+		}
+		if all := m.history.thresholds[v.Constraint]; len(all) > 1 {
+			// It comes after the costs, and before λ, which has a chart.
+			parts = slices.Insert(parts, min(len(parts), 3), a.Muted.Render(all[len(all)-1].why+" from "+constraints.Number(all[len(all)-2].Value)))
+		}
+		lines = append(lines, draw.Fit(label, width-1)+" "+layout.Flow(a.Sized(a.Width-width, 1), parts...)[0])
 	}
-	lines := list(false)
-	if draw.Widest(lines) > a.Width {
-		lines = list(true)
+	return append(lines, m.keptLine(a, width))
+}
+
+func stateSign(t *draw.Theme, state verdict.State) (string, lipgloss.Style) {
+	switch state {
+	case verdict.Unmeasured:
+		return "–", t.Muted
+	case verdict.Met:
+		return "✓", t.Good
+	case verdict.Improving:
+		return "↘", t.Accent
+	case verdict.Capped, verdict.Worsening:
+		return "✗", t.Bad
 	}
-	from, to := m.verdictList.Window(m.chosen, len(lines), max(a.Height-1, 1))
-	return append(lines[from:to], m.keptLine(a, width))
+	return "✗", t.Warn
 }
 
 func (m *Monitor) labelWidth(a draw.Area) int {
 	width := labelWidth
-	for _, constraint := range m.run.Settings.Constraints {
+	for _, constraint := range m.constraints() {
 		needed := draw.Width(plain.Line(constraint.Name)) + 1
 		if m.crowded() {
 			needed += 2
@@ -52,61 +84,4 @@ func (m *Monitor) labelWidth(a draw.Area) int {
 
 func (m *Monitor) keptLine(a draw.Area, width int) string {
 	return draw.Fit(a.Strong.Render("kept"), width) + m.run.KeptReason()
-}
-
-// verdict judges by real decoding where there has been any, since samples can
-// meet a constraint that decoded summaries still break. A brief one does not
-// name the latest validation, or the threshold that was eased.
-func (m *Monitor) verdict(a draw.Area, constraint sessions.Constraint, brief bool) string {
-	sampled, haveSamples := m.history.recent(cost(constraint.Name), recentUpdates)
-	multiplier, haveMultiplier := m.history.recent(lambda(constraint.Name), 1)
-	checks, threshold := m.costChecks(0, constraint), m.history.threshold(constraint)
-
-	const inSamples = " in samples"
-	judged, basis := sampled, inSamples
-	if len(checks) > 0 {
-		last, validations := checks[len(checks)-1], m.history.validations()
-		judged, basis = last.Value, fmt.Sprintf(" at step %d", last.Step)
-		if brief && last.Step == validations[len(validations)-1].Step {
-			basis = ""
-		}
-	} else if !haveSamples {
-		return a.Muted.Render("not measured yet")
-	}
-
-	rule := m.run.Settings.Multipliers
-	capped := rule.Cap > 0 && rule.Rule != "fixed" && multiplier >= rule.Cap*constraint.Unit()
-	if capped && judged <= threshold && haveSamples && sampled > threshold {
-		judged, basis = sampled, inSamples
-	}
-	comparison := against(judged, threshold) + a.Muted.Render(basis)
-	if capped && judged > threshold {
-		return a.Bad.Render("✗ λ at its cap, constraint still violated") + "  " + comparison
-	}
-	outcome := a.Good.Render("✓ met")
-	if judged > threshold {
-		outcome = a.Warn.Render("✗ not met")
-	}
-	parts := []string{draw.Fit(outcome, 11) + comparison}
-	if len(checks) > 0 && haveSamples {
-		parts = append(parts, a.Muted.Render("samples ")+draw.Figure(sampled))
-	}
-	if haveMultiplier {
-		parts = append(parts, a.Muted.Render("λ ")+draw.Figure(multiplier))
-	}
-	if !brief && threshold != constraint.Threshold {
-		parts = append(parts, a.Muted.Render("eased from "+constraints.Number(constraint.Threshold)))
-	}
-	return a.Dotted(parts...)
-}
-
-// against compares a cost with its threshold, in enough digits to show a narrow miss.
-func against(cost, threshold float64) string {
-	switch {
-	case cost <= threshold:
-		return draw.Figure(cost) + " ≤ " + constraints.Number(threshold)
-	case draw.Figure(cost) == draw.Figure(threshold):
-		return fmt.Sprintf("%.6g > %.6g", cost, threshold)
-	}
-	return draw.Figure(cost) + " > " + constraints.Number(threshold)
 }

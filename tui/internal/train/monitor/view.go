@@ -3,6 +3,7 @@ package monitor
 import (
 	"cmp"
 	"slices"
+	"sort"
 
 	"reins/sessions"
 	"reins/tui/internal/draw"
@@ -14,22 +15,45 @@ const (
 	wideWidth = 160
 )
 
-// View draws the run's status above the page that is open.
+// View draws the run's status above the page that is open, or what has been opened over it.
 func (m *Monitor) View(a draw.Area) []string {
+	switch m.mode() {
+	case picking:
+		return m.pickerView(a)
+	case steering:
+		top, body := a.CutTop(1)
+		return append(top.Fill(m.statusLine(top)), m.forms.View(body)...)
+	case inspecting, browsingPins:
+		return m.board(a)
+	}
+	if m.frame == nil || a != m.frameArea {
+		m.frame, m.frameArea = m.board(a), a
+	}
+	return m.frame
+}
+
+func (m *Monitor) board(a draw.Area) []string {
+	m.placed = nil
 	if m.history.empty() && m.page == curvesPage {
 		top, body := a.CutTop(1)
 		return append(top.Fill(m.statusLine(top)), m.beforeFirstUpdate(body)...)
 	}
-	cmdp := m.showsCMDP()
-	heading := slices.Concat([]string{m.statusLine(a), m.secondLine(a, cmdp)}, m.alarms(a))
+	heading := slices.Concat([]string{m.statusLine(a), m.secondLine(a)}, m.overlayLegend(a), m.problemLines(a), m.alarmLines(a))
 	top, body := a.CutTop(len(heading))
+	m.pageTop = top.Height
 	var lines []string
 	switch {
+	case m.inspector.Open():
+		lines = m.inspectorPage(body)
+	case m.page == pinsPage:
+		lines = m.grid.View(body)
 	case m.page == samplesPage:
 		lines = m.samplesPane(body, true)
 	case m.page == logPage:
 		lines = m.logPane(body)
-	case cmdp:
+	case m.full:
+		lines = m.oneChart(body, m.focused())
+	case m.showsCMDP():
 		lines = m.cmdpPage(body)
 	default:
 		lines = m.likelihoodPage(body)
@@ -37,11 +61,9 @@ func (m *Monitor) View(a draw.Area) []string {
 	return append(top.Fill(heading...), lines...)
 }
 
-func (m *Monitor) showsCMDP() bool { return m.history.reachedCMDP() && !m.lookingBack }
-
-// secondLine has the activity, or else the pages, and on the right the legend.
-func (m *Monitor) secondLine(a draw.Area, cmdp bool) string {
-	left := ""
+// secondLine has the pages and the activity, and on the right the legend.
+func (m *Monitor) secondLine(a draw.Area) string {
+	left := " "
 	for p := range pageCount {
 		if p == m.page {
 			left += a.Accent.Render("‹" + p.String() + "›")
@@ -49,17 +71,23 @@ func (m *Monitor) secondLine(a draw.Area, cmdp bool) string {
 			left += a.Muted.Render(" " + p.String() + " ")
 		}
 	}
-	legend := ""
-	if m.page == curvesPage {
-		legend = m.legend(a, cmdp)
-	}
 	if activity := m.activity(); activity != "" {
 		left += "  " + a.Accent.Render(activity)
 	}
-	if draw.Width(left+legend)+3 > a.Width {
-		legend = ""
+	if m.page != curvesPage || m.inspector.Open() {
+		return left
 	}
-	return draw.Spread(" "+left, legend, a.Width)
+	return draw.Spread(left, m.legend(a.Sized(a.Width-draw.Width(left)-2, 1)), a.Width)
+}
+
+// pageAt finds the page whose name is at a column of the second line.
+func pageAt(x int) (page, bool) {
+	for p := range pageCount {
+		if x -= len(p.String()) + 2; x < 1 {
+			return p, true
+		}
+	}
+	return 0, false
 }
 
 func (m *Monitor) beforeFirstUpdate(a draw.Area) []string {
@@ -86,14 +114,14 @@ func (m *Monitor) beforeFirstUpdate(a draw.Area) []string {
 }
 
 func (m *Monitor) cmdpPage(a draw.Area) []string {
-	if a.Width >= wideWidth {
+	if hasSide(a) {
 		main, side := a.CutLeft(a.Width - sideWidth)
-		verdicts := m.verdicts(main.Sized(main.Inside().Width, main.Height-chartHeight-2))
+		verdicts := m.verdictLines(main.Sized(main.Inside().Width, main.Height-chartHeight-2))
 		charts, below := main.CutBottom(len(verdicts) + 2)
 		pane := below.Pane(draw.Pane{Title: a.Strong.Render("constraints")}, verdicts...)
-		return draw.Beside(append(m.cmdpCharts(charts), pane...), m.side(side, m.history.validations()))
+		return draw.Beside(append(m.cmdpCharts(charts), pane...), m.side(side, m.history.validations))
 	}
-	verdicts := draw.Indent(" ", m.verdicts(a.Sized(a.Width-1, max(a.Height-chartHeight, chartsInRow+1))))
+	verdicts := draw.Indent(" ", m.verdictLines(a.Sized(a.Width-1, max(a.Height-chartHeight, chartsInRow+1))))
 	rest, below := a.CutBottom(len(verdicts))
 	switch {
 	case rest.Height >= 26:
@@ -108,25 +136,28 @@ func (m *Monitor) cmdpPage(a draw.Area) []string {
 
 // likelihoodPage gives the one curve of this phase the room of all the others.
 func (m *Monitor) likelihoodPage(a draw.Area) []string {
-	checks := slices.DeleteFunc(m.history.validations(), func(e sessions.Event) bool { return e.Phase != sessions.PhaseML })
+	checks := m.history.validations
+	checks = checks[:sort.Search(len(checks), func(i int) bool { return checks[i].Phase != sessions.PhaseML })]
 	next := "learning from the references; costs, λ and reward follow in CMDP"
 	if m.history.reachedCMDP() {
 		next = "is over; press p for the curves of CMDP"
 	}
 	notes := draw.Indent(" ", []string{draw.Fit(a.Strong.Render("phase 1"), labelWidth) + a.Muted.Render(next), m.keptLine(a, labelWidth)})
-	if a.Width >= wideWidth {
+	if hasSide(a) {
 		main, side := a.CutLeft(a.Width - sideWidth)
 		top, below := main.CutBottom(len(notes))
-		return draw.Beside(append(m.likelihoodChart(a.Theme).Draw(top), below.Fill(notes...)...), m.side(side, checks))
+		return draw.Beside(append(m.oneChart(top, likelihoodLoss), below.Fill(notes...)...), m.side(side, checks))
 	}
 	rest, below := a.CutBottom(len(notes))
 	if m.crowded() {
 		left, table := rest.CutLeft(rest.Width / 2)
-		return append(draw.Beside(m.likelihoodChart(a.Theme).Draw(left), m.validationPane(table, checks)), below.Fill(notes...)...)
+		return append(draw.Beside(m.oneChart(left, likelihoodLoss), m.validationPane(table, checks)), below.Fill(notes...)...)
 	}
 	top, table := rest.CutBottom(min(m.validationHeight(checks), rest.Height/3))
-	return slices.Concat(m.likelihoodChart(a.Theme).Draw(top), m.validationPane(table, checks), below.Fill(notes...))
+	return slices.Concat(m.oneChart(top, likelihoodLoss), m.validationPane(table, checks), below.Fill(notes...))
 }
+
+func hasSide(a draw.Area) bool { return a.Width >= wideWidth && a.Height >= chartHeight }
 
 func (m *Monitor) side(a draw.Area, checks []sessions.Event) []string {
 	top, rest := a.CutTop(min(max(m.validationHeight(checks), 5), a.Height/3))
