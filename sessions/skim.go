@@ -71,7 +71,8 @@ func (f *Follower) Skim() (sections []Section, done float64, err error) {
 	f.samples.skipToEnd()
 	file, err := os.Open(f.events.path)
 	if err != nil {
-		return nil, 1, nil //nolint:nilerr // Next knows whether that is a fault.
+		// Next knows whether that is a fault.
+		return nil, 1, nil
 	}
 	defer file.Close()
 	info, err := file.Stat()

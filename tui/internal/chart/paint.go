@@ -35,7 +35,7 @@ func (c *canvas) paint(chart Chart) {
 	}
 	pointed := chart.Cursor != nil && c.Steps.Has(*chart.Cursor)
 	if pointed {
-		c.rule(c.column(*chart.Cursor), 0, bottom, cell{'│', c.ink(c.theme.Accent)})
+		c.rule(c.column(*chart.Cursor), 0, bottom, cell{'│', c.ink(c.theme.Strong)})
 	}
 	for _, l := range lines {
 		c.paintSpikes(l)
@@ -53,7 +53,7 @@ func (c *canvas) paint(chart Chart) {
 		c.flag(mark.Step, cell{mark.Sign, flags})
 	}
 	if pointed {
-		c.flag(*chart.Cursor, cell{CursorMark, c.ink(c.theme.Accent)})
+		c.flag(*chart.Cursor, cell{CursorMark, c.ink(c.theme.Strong)})
 	}
 }
 

@@ -72,7 +72,9 @@ func (m *Monitor) chartOf(a draw.Area, f figure) chart.Chart {
 	for _, mark := range m.marksIn(c.Steps) {
 		c.Marks = append(c.Marks, mark.Mark)
 	}
-	if step, ok := m.window.Cursor(); ok {
+	if m.inspector.Open() {
+		c.Cursor = new(m.inspector.Step())
+	} else if step, ok := m.window.Cursor(); ok {
 		c.Cursor = &step
 	}
 	return c

@@ -17,7 +17,7 @@ func (m *Monitor) legend(a draw.Area) string {
 	add := func(mark, meaning string) { entries = append(entries, mark+" "+a.Muted.Render(meaning)) }
 	step, pointing := m.window.Cursor()
 	if pointing {
-		entries = append(entries, a.Focus.Render(fmt.Sprintf("%c step %d", chart.CursorMark, step)))
+		entries = append(entries, a.Strong.Render(fmt.Sprintf("%c step %d", chart.CursorMark, step)))
 	}
 	if m.smoothing > 0 {
 		add("─", fmt.Sprintf("mean of %d", m.smoothing))
