@@ -119,7 +119,7 @@ func TestTrainLeaveAttachStopCompareEvaluateAndReopen(t *testing.T) {
 	fourth := open(t, config)
 	fourth.awaitMatch(bothWritten)
 	fourth.press(showCommand)
-	fourth.await("reins summarize --split test --skip 1 --limit 1 --model run-1@2 --length 2,9")
+	fourth.await("reins summarize --split test --skip 1 --limit 1 --model run-1@2")
 	fourth.press(enter)
 	fourth.await("Sent 2 commands to the clipboard")
 	fourth.quit()
