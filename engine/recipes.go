@@ -2,6 +2,7 @@ package engine
 
 import (
 	"cmp"
+	"slices"
 
 	"reins/engine/control"
 	"reins/engine/internal/decode"
@@ -41,6 +42,10 @@ func (e *Engine) Defaults(model, recipe string, controls ...string) (sessions.Se
 	case recipeQuick:
 		settings = quickRecipe()
 		settings.Constraints = quickConstraints(controls)
+		if slices.Contains(controls, control.Length) {
+			// Greedy decoding begins sentences that cannot end in the bin; a beam keeps one that can.
+			settings.Decoding.Beam = 4
+		}
 	case recipePaper:
 		settings = paperRecipe()
 		settings.Constraints = paperConstraints(controls)
