@@ -45,7 +45,8 @@ func (w *workbench) welcome() tea.Cmd {
 	}
 	w.place.Run = run.Name
 	if run.Live() && w.desk.Tab != desk.Train {
-		w.notice = desk.Notice{Text: standing(run) + " Press 3 to watch."}
+		w.greeting = standing(run) + pressToWatch
+		w.notice = desk.Notice{Text: w.greeting}
 	}
 	// The desk would turn to Train, and Compare would drop the model that it restored.
 	opened := desk.Opened{Run: run.Name, In: desk.Train}

@@ -31,6 +31,7 @@ type workbench struct {
 	place    sessions.Place
 	welcomed bool
 	notice   desk.Notice
+	greeting string
 
 	overlay       overlay
 	overlayScroll widget.Scroll
@@ -83,7 +84,7 @@ func (w *workbench) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case widget.Completion:
 		msg.Apply()
 	case desk.Notice:
-		w.notice = msg
+		w.notify(msg)
 	case desk.Opened:
 		w.place.Run = msg.Run
 	case desk.Rescanned:
