@@ -43,14 +43,19 @@ func (s *Source) copyIndex(tokenized bool) *copyIndex {
 }
 
 // follow moves a run's ends on by a token, or starts a new run if none goes on so.
-func (c *copyIndex) follow(ends []int, token int) (next []int) {
+func (c *copyIndex) follow(ends []int, token int) []int {
+	if next := extendRun(c.tokens, ends, token); next != nil {
+		return next
+	}
+	return c.places[token]
+}
+
+// extendRun moves on the ends of a run that a document follows with the token, and drops the others.
+func extendRun(document, ends []int, token int) (next []int) {
 	for _, end := range ends {
-		if end+1 < len(c.tokens) && c.tokens[end+1] == token {
+		if end+1 < len(document) && document[end+1] == token {
 			next = append(next, end+1)
 		}
-	}
-	if next == nil {
-		return c.places[token]
 	}
 	return next
 }

@@ -76,12 +76,7 @@ type trail struct {
 func (t *trails) start() trail { return trail{ends: append([]int{-1}, t.breaks...)} }
 
 func (t *trails) follow(before trail, token int, text string) trail {
-	next := trail{run: before.run + 1}
-	for _, end := range before.ends {
-		if end+1 < len(t.tokens) && t.tokens[end+1] == token {
-			next.ends = append(next.ends, end+1)
-		}
-	}
+	next := trail{run: before.run + 1, ends: extendRun(t.tokens, before.ends, token)}
 	switch {
 	case betweenSentences(text):
 		// The stop may yet turn out to be an abbreviation's, so the run is kept as well.
