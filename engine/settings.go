@@ -38,7 +38,8 @@ func checkSettings(s sessions.Settings) error {
 	c.that(s.ML.Share >= 0 && s.ML.Share <= 1, "ml.share must be from 0 to 1")
 	c.atLeast("ml.epochs", s.ML.Epochs, 0)
 	c.atLeast("ml.variants", float64(s.ML.Variants), 0)
-	c.that(s.ML.Cuts >= 0 && s.ML.Extracts >= 0 && s.ML.Cuts+s.ML.Extracts <= 1, "ml.cuts and ml.extracts must be shares that add up to at most 1")
+	c.that(min(s.ML.Cuts, s.ML.Extracts, s.ML.Extensions) >= 0 && s.ML.Cuts+s.ML.Extracts+s.ML.Extensions <= 1,
+		"ml.cuts, ml.extracts and ml.extensions must be shares that add up to at most 1")
 	c.cmdp(s.CMDP)
 	c.pointer(s)
 	c.multipliers(s.Multipliers, s.Constraints)
@@ -96,6 +97,7 @@ func (c *checker) cmdp(p sessions.CMDP) {
 	c.oneOf("cmdp.baseline", p.Baseline, train.BaselineGroup, train.BaselineGreedy, train.BaselineGreedyCosts)
 	c.that(p.Baseline != train.BaselineGroup || p.Samples > 1, "the group baseline needs cmdp.samples of at least 2")
 	c.oneOf("cmdp.requests", p.Requests, train.RequestsAny, train.RequestsReference)
+	c.that(p.Counts >= 0 && p.Counts <= 1, "cmdp.counts must be from 0 to 1")
 }
 
 func (c *checker) multipliers(m sessions.Multipliers, constraints []sessions.Constraint) {

@@ -12,6 +12,8 @@ type Settings struct {
 	Name   string `toml:"name" json:"name"`
 	// Model is the base model: a hub name, an absolute folder, or "pointer".
 	Model string `toml:"model" json:"model"`
+	// Start is "builtin" if the adapter starts as the built-in model's, and otherwise empty.
+	Start string `toml:"start,omitempty" json:"start,omitempty"`
 	// Recipe is "quick" or "paper". It names where the defaults came from.
 	Recipe   string   `toml:"recipe" json:"recipe"`
 	Controls []string `toml:"controls" json:"controls"`
@@ -129,6 +131,8 @@ type ML struct {
 	Cuts float64 `toml:"cuts,omitempty" json:"cuts,omitempty"`
 	// Extracts is the share that end on sentences of the document.
 	Extracts float64 `toml:"extracts,omitempty" json:"extracts,omitempty"`
+	// Extensions is the share that are filled out with sentences of the document, to a length of up to 100 words.
+	Extensions float64 `toml:"extensions,omitempty" json:"extensions,omitempty"`
 }
 
 // CMDP sets up constrained policy-gradient training.
@@ -142,6 +146,8 @@ type CMDP struct {
 	Baseline string `toml:"baseline" json:"baseline"`
 	// Requests is "reference" or "any".
 	Requests string `toml:"requests" json:"requests"`
+	// Counts is the share of "any" length requests that are for a number of words, not a bin.
+	Counts float64 `toml:"counts,omitempty" json:"counts,omitempty"`
 	// ChargeWords puts a cost that names its words on those words' tokens alone.
 	ChargeWords bool `toml:"charge_words" json:"charge_words"`
 }

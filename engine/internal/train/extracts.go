@@ -12,8 +12,6 @@ import (
 const (
 	// clauseExtracts is the share of extracts whose last sentence ends at a pause, where it has one.
 	clauseExtracts = 0.4
-	// longestExtract is the most words of a document's sentence that still reads as a summary's.
-	longestExtract = 36
 )
 
 // extract keeps a reference's first sentences and puts, for the next one or two,
@@ -23,9 +21,7 @@ func (t *Trainer) extract(example Example, random *rand.Rand) (text string, ok b
 	reference := strings.Split(example.Reference, "\n")
 	kept := random.IntN(len(reference))
 	sentences := slices.Clone(reference[:kept])
-	candidates := slices.DeleteFunc(leadSentences(example.Document), func(sentence string) bool {
-		return !fitToLearn(sentence) || metrics.WordCount(sentence) > longestExtract
-	})
+	candidates := t.extractable(example.Document)
 	for _, replaced := range reference[kept:min(kept+1+random.IntN(2), len(reference))] {
 		said := strings.Join(sentences, " ")
 		candidates = slices.DeleteFunc(candidates, func(sentence string) bool { return t.repeats(sentence, said) })
@@ -50,29 +46,4 @@ func closest(candidates []string, sentence string) (best string) {
 		}
 	}
 	return best
-}
-
-// repeats reports whether a sentence shares a trigram with a summary.
-func (t *Trainer) repeats(sentence, summary string) bool {
-	tokenized := t.Settings.Corpus.Tokenized
-	shared := metrics.Fragments(metrics.Tokens(summary, tokenized), metrics.Tokens(sentence, tokenized))
-	return slices.ContainsFunc(shared, func(f metrics.Fragment) bool { return f.Length >= 3 })
-}
-
-// fitToLearn is false of a document's captions, bylines and headings, which are short or lack a stop.
-func fitToLearn(sentence string) bool {
-	const shortest = 8
-	return metrics.WordCount(sentence) >= shortest && strings.HasSuffix(strings.TrimRight(sentence, `"'”’ `), ".")
-}
-
-// leadSentences are those of a document that lie within the usual input cut.
-func leadSentences(document string) []string {
-	const leadWords = 330
-	sentences, read := metrics.Sentences(document), 0
-	for i, sentence := range sentences {
-		if read += metrics.WordCount(sentence); read > leadWords {
-			return sentences[:i]
-		}
-	}
-	return sentences
 }

@@ -2,8 +2,10 @@ package train
 
 import (
 	"context"
+	"slices"
 	"strings"
 
+	"reins/engine/control"
 	"reins/engine/internal/decode"
 	"reins/models/policy"
 	"reins/models/tensor"
@@ -33,10 +35,22 @@ func (t *Trainer) gatherLikelihood(_ context.Context, s *tensor.Scope, batch []d
 func (t *Trainer) lesson(example drawn, vary bool) (task, error) {
 	controls := t.someControls(example.random)
 	if !vary {
-		return t.referenceTask(example.Example, controls)
+		reference, err := t.referenceTask(example.Example, controls)
+		return t.copyingUnlessAsked(reference), err
 	}
 	base, err := t.variedTask(example, controls, t.goesDeep(example))
-	return t.variant(base, controls, example.random), err
+	return t.copyingUnlessAsked(t.variant(base, controls, example.random)), err
+}
+
+// copyingUnlessAsked never leaves the abstractiveness out of a lesson that copies
+// little. A policy then keeps to its document unless it is asked not to.
+func (t *Trainer) copyingUnlessAsked(lesson task) task {
+	if slices.Contains(t.Settings.Controls, control.Abstractiveness) {
+		if bin := control.Label(t.episode(lesson, lesson.Reference), control.Abstractiveness).Abstractiveness; bin > 1 {
+			lesson.request.Abstractiveness = bin
+		}
+	}
+	return lesson
 }
 
 func (t *Trainer) likelihoodLoss(s *tensor.Scope, reading decode.Reading, sheet worksheet, sum *tally) *tensor.Tensor {

@@ -109,6 +109,9 @@ func (t *Trainer) practice(example drawn) (task, error) {
 	task, err := t.variedTask(example, controls, t.goesDeep(example))
 	if task.request.AsksLength() {
 		task.request.Length, task.request.Words = 1+example.random.IntN(t.Writer.Bins.Count()), 0
+		if share := t.Settings.CMDP.Counts; share > 0 && example.random.Float64() < share {
+			task.request.Length, task.request.Words = 0, fewestWords+example.random.IntN(mostWords-fewestWords+1)
+		}
 	}
 	if task.request.Abstractiveness != 0 {
 		// Copying needs little practice.

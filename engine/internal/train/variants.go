@@ -1,6 +1,7 @@
 package train
 
 import (
+	"cmp"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -21,19 +22,22 @@ const (
 // document costs more than scoring a target, so this is a cheap further lesson.
 func (t *Trainer) variant(task task, controls []string, random *rand.Rand) task {
 	counting := t.Writer.Counting() && task.request.AsksLength()
-	text, room, made := "", control.Unbounded, false
+	text, room, words, made := "", control.Unbounded, 0, false
 	switch draw, shares := random.Float64(), t.Settings.ML; {
 	case counting && draw < shares.Cuts:
 		text, room, made = t.cutShort(task.Example, random)
 	case counting && draw < shares.Cuts+shares.Extracts:
 		text, made = t.extract(task.Example, random)
+	case counting && draw < shares.Cuts+shares.Extracts+shares.Extensions:
+		words = fewestExtended + random.IntN(mostWords-fewestExtended+1)
+		text, made = t.extension(task.Example, words, random)
 	}
 	if !made {
-		text, room = withoutASentence(task.Reference, random), control.Unbounded
+		text, room, words = withoutASentence(task.Reference, random), control.Unbounded, 0
 	}
 	task.Reference = text
 	if task = t.labelled(task, controls); counting {
-		task.request.Length, task.request.Words = 0, t.countMetBy(text, room, random)
+		task.request.Length, task.request.Words = 0, cmp.Or(words, t.countMetBy(text, room, random))
 	}
 	return task
 }
