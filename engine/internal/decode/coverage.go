@@ -41,10 +41,16 @@ func inside(frame, tokens []int) (first, end int) {
 	return first, max(first, len(tokens)-(len(frame)-first))
 }
 
+// patienceWords is how long a summary of no set length may go on for a name. A
+// policy that cannot find one would otherwise ramble until it broke off.
+const patienceWords = 40
+
 // nameGuide follows which of a request's names a draft has given.
 type nameGuide struct {
 	*layout
 	names []string
+	// timed is true when a countdown will end the summary.
+	timed bool
 	// For each name: its tokens as the source spells it, and the words of each mention there.
 	spellings []spelling
 	mentions  [][][]int
@@ -56,10 +62,10 @@ type nameGuide struct {
 // differ where a summary's first word has no space before it, as BART's.
 type spelling struct{ opening, later []int }
 
-func newNameGuide(w Writer, source *Source, names []string) *nameGuide {
-	g := &nameGuide{layout: w.layoutOf(source), names: names, marks: map[string][]policy.Mark{}}
+func newNameGuide(w Writer, source *Source, request control.Request) *nameGuide {
+	g := &nameGuide{layout: w.layoutOf(source), names: request.Entities, timed: w.Counting() && request.AsksLength(), marks: map[string][]policy.Mark{}}
 	words := strings.Fields(g.text)
-	for _, name := range names {
+	for _, name := range g.names {
 		mentions := control.Occurrences(g.text, name)
 		name = caseIn(words, mentions, name)
 		g.spellings = append(g.spellings, spelling{source.Vocabulary.Target(name), afterSpace(source.Vocabulary, name)})
@@ -99,7 +105,10 @@ func caseIn(words []string, mentions [][]int, name string) string {
 func singleSpaced(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 func (g *nameGuide) cue(d draft) (policy.Coverage, []policy.Hint) {
-	missing := control.Missing(d.text, g.names)
+	var missing []string
+	if g.timed || wordsInWholeSentences(d) < patienceWords {
+		missing = control.Missing(d.text, g.names)
+	}
 	var owed []int
 	var hints []policy.Hint
 	for i, name := range g.names {
@@ -147,6 +156,14 @@ func overlap(tokens, spelling []int) int {
 		}
 	}
 	return 0
+}
+
+func wordsInWholeSentences(d draft) int {
+	sentences := metrics.Sentences(d.text)
+	if betweenSentences(d.text) || len(sentences) == 0 {
+		return d.written.words
+	}
+	return d.written.words - metrics.WordCount(sentences[len(sentences)-1])
 }
 
 func betweenSentences(text string) bool {

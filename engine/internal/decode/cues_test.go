@@ -290,3 +290,23 @@ func TestOddTextIsCuedAndScored(t *testing.T) {
 		}
 	})
 }
+
+func TestANameIsOwedOnlySoLongUnlessALengthIsAsked(t *testing.T) {
+	eachCued(t, func(t *testing.T, _ *tensor.Scope, w Writer) {
+		almost := strings.Repeat("The mill town ran. ", patienceWords/4-1) + "The town "
+		for _, c := range []struct {
+			summary     string
+			words, owed int
+		}{
+			{almost + "ran.", 0, 1},
+			{almost + "ran on and on and on", 0, 1},
+			{almost + "ran on.", 0, 0},
+			{almost + "ran on. The mill", 0, 0},
+			{almost + "ran on.", 80, 1},
+		} {
+			if got := tell(w, news, control.Request{Entities: []string{"Orm"}, Words: c.words}, c.summary).Coverage.Owed; got != c.owed {
+				t.Errorf("after %q, asked for %d words: %d owed", c.summary[len(almost):], c.words, got)
+			}
+		}
+	})
+}

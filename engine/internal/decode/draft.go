@@ -32,7 +32,7 @@ func (w Writer) guides(reading Reading, rows []Row) []guide {
 	for i, row := range rows {
 		guides[i] = guide{Writer: w, source: reading.Sources[row.Source], request: row.Request}
 		if w.Entity == Cues && len(row.Request.Entities) > 0 {
-			guides[i].names = newNameGuide(w, guides[i].source, row.Request.Entities)
+			guides[i].names = newNameGuide(w, guides[i].source, row.Request)
 		}
 	}
 	return guides
