@@ -42,7 +42,9 @@ func suitPointer(s *sessions.Settings) {
 	s.Pointer = sessions.Pointer{Vocabulary: 6000, Embedding: 128, Hidden: 256, Attention: 64}
 	s.Corpus.TargetTokens, s.Length.Signal = 120, string(decode.Countdown)
 	s.ML.Phase = sessions.Phase{Batch: 16, MicroBatch: 16, Rate: 2e-3, Decay: true, Clip: 2, Dropout: 0.1, Train: all}
-	s.CMDP.Phase = sessions.Phase{Batch: 8, MicroBatch: 8, Rate: 2e-4, Decay: true, Clip: 2, Train: all}
+	s.CMDP.Phase = sessions.Phase{Batch: 8, MicroBatch: 8, Rate: 4e-4, Decay: true, Clip: 2, Train: all}
+	// Left to its costs, it gives up copying so as not to repeat itself, and writes a jumble.
+	s.CMDP.Likelihood, s.Multipliers.Initial, s.Multipliers.Cap = 1, 1, 2
 	s.ML.Share, s.ML.Epochs, s.ML.Variants = 0.55, 6, 1
 	if slices.Equal(s.Controls, []string{control.Length}) {
 		// A target costs this network more than a document does, and it has English to learn.

@@ -97,6 +97,7 @@ func (c *checker) cmdp(p sessions.CMDP) {
 	c.oneOf("cmdp.baseline", p.Baseline, train.BaselineGroup, train.BaselineGreedy, train.BaselineGreedyCosts)
 	c.that(p.Baseline != train.BaselineGroup || p.Samples > 1, "the group baseline needs cmdp.samples of at least 2")
 	c.oneOf("cmdp.requests", p.Requests, train.RequestsAny, train.RequestsReference)
+	c.atLeast("cmdp.likelihood", p.Likelihood, 0)
 	c.that(p.Counts >= 0 && p.Counts <= 1, "cmdp.counts must be from 0 to 1")
 }
 

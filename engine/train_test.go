@@ -102,7 +102,7 @@ func TestAKilledRunReplaysFromItsLastCheckpoint(t *testing.T) {
 func TestMicroBatchesChangeFiguresOnlyByRounding(t *testing.T) {
 	eachArchitecture(t, func(t *testing.T, model string) {
 		settings := tinySettings(t, model)
-		settings.ML.Steps, settings.CMDP.Steps, settings.CMDP.Baseline = 2, 2, "greedy"
+		settings.ML.Steps, settings.CMDP.Steps, settings.CMDP.Baseline, settings.CMDP.Likelihood = 2, 2, "greedy", 0.5
 		var figures []map[string]float64
 		for _, size := range []int{1, 3} {
 			settings.ML.MicroBatch, settings.CMDP.MicroBatch = size, size
@@ -353,5 +353,17 @@ func TestATimedRunLeavesLikelihoodAfterItsEpochs(t *testing.T) {
 	last, err := trainedRun(t, e, settings).Checkpoint("last")
 	if err != nil || last.MLSteps != 5 {
 		t.Errorf("three passes over five documents, three at a time, took %d updates (%v)", last.MLSteps, err)
+	}
+}
+
+func TestALikelihoodWeightKeepsCMDPLearningTheReferences(t *testing.T) {
+	settings := tinySettings(t, modeltest.T5(t))
+	settings.ML.Steps, settings.CMDP.Steps, settings.CMDP.Rate = 0, 12, 0.02
+	closingLoss := func(weight float64) float64 {
+		settings.CMDP.Likelihood = weight
+		return logged(t, trainedRun(t, engineOn(t, "cpu"), settings))["cmdp validation 12 loss"]
+	}
+	if plain, anchored := closingLoss(0), closingLoss(5); anchored <= 0 || anchored > plain-0.1 {
+		t.Errorf("the references' loss is %v with the weight and %v without", anchored, plain)
 	}
 }

@@ -148,6 +148,8 @@ type CMDP struct {
 	Requests string `toml:"requests" json:"requests"`
 	// Counts is the share of "any" length requests that are for a number of words, not a bin.
 	Counts float64 `toml:"counts,omitempty" json:"counts,omitempty"`
+	// Likelihood weighs in the likelihood loss of one target a document, which keeps a weak policy writing English.
+	Likelihood float64 `toml:"likelihood,omitempty" json:"likelihood,omitempty"`
 	// ChargeWords puts a cost that names its words on those words' tokens alone.
 	ChargeWords bool `toml:"charge_words" json:"charge_words"`
 }

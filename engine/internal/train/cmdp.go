@@ -29,17 +29,12 @@ const blame = 4
 //
 // over each sample's tokens, its end token included. A_n,t is A_n less what is
 // charged to that token alone. The update divides by the number of tokens.
+// With a Likelihood weight, so much of the likelihood loss is added.
 func (t *Trainer) gatherPolicyGradient(ctx context.Context, s *tensor.Scope, batch []drawn, sum *tally) error {
 	settings := t.Settings.CMDP
-	var sheet worksheet
-	for _, example := range batch {
-		task, err := t.practice(example)
-		if err != nil {
-			return err
-		}
-		for range settings.Samples {
-			t.add(&sheet, task, example.random.Uint64())
-		}
+	sheet, lessons, err := t.planPractice(batch)
+	if err != nil {
+		return err
 	}
 	reading := t.Writer.Read(s, sheet.Sources, settings.Dropout)
 	samples, err := t.rollOut(ctx, s, reading, sheet, settings.Temperature)
@@ -60,10 +55,36 @@ func (t *Trainer) gatherPolicyGradient(ctx context.Context, s *tensor.Scope, bat
 	}
 	logProbabilities := t.Writer.Score(s, reading, sheet.Rows, summaries, settings.Temperature)
 	loss := s.Scale(s.Total(s.Mul(s.FromFloats(advantages, len(advantages)), logProbabilities)), -1)
-	s.Backward(loss)
 	sum.addLoss(s.Float(loss), len(advantages))
 	sum.rollouts = append(sum.rollouts, samples...)
+	if len(lessons.Rows) > 0 {
+		loss = s.Add(loss, s.Scale(t.likelihoodLoss(s, reading, lessons, &tally{}), settings.Likelihood))
+	}
+	s.Backward(loss)
 	return s.Err()
+}
+
+// planPractice lays out each document's samples, and any lesson. The lessons' rows index the sheet's sources.
+func (t *Trainer) planPractice(batch []drawn) (sheet, lessons worksheet, err error) {
+	for _, example := range batch {
+		task, err := t.practice(example)
+		if err != nil {
+			return sheet, lessons, err
+		}
+		for range t.Settings.CMDP.Samples {
+			t.add(&sheet, task, example.random.Uint64())
+		}
+		if t.Settings.CMDP.Likelihood == 0 {
+			continue
+		}
+		if task, err = t.lesson(example, t.Settings.ML.Variants > 0 && example.random.IntN(1+t.Settings.ML.Variants) > 0); err != nil {
+			return sheet, lessons, err
+		}
+		lessons.Sources = sheet.Sources
+		t.add(&lessons, task, example.random.Uint64())
+		sheet.Sources = lessons.Sources
+	}
+	return sheet, lessons, nil
 }
 
 // penalised is r − Σ λ_i c_i.
