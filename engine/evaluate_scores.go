@@ -163,7 +163,7 @@ func (x *exam) bears(constraint string, episode control.Episode) bool {
 	case control.QA:
 		// Without questions, an empty summary would count for its system alone, and unpair the documents.
 		return x.asksQuestions() && len(episode.Questions) > 0
-	case control.Conjunction, control.UnsupportedWords:
+	case control.Conjunction, control.RunOn, control.UnsupportedWords:
 		return x.plays(control.Abstractiveness) || episode.Request.Asks(control.Abstractiveness)
 	}
 	return true

@@ -37,6 +37,7 @@ func quickConstraints(controls []string) []sessions.Constraint {
 		control.Abstractiveness: {
 			{Name: control.Abstractiveness, Weight: 0.3, Scale: 0.2},
 			{Name: control.Conjunction, Weight: 0.05, Scale: 0.05},
+			{Name: control.RunOn, Weight: 0.1, Scale: 0.1},
 			{Name: control.UnsupportedWords, Weight: 0.05, Scale: 0.05, Improve: 0.05},
 			trigram, ending,
 		},

@@ -43,6 +43,7 @@ const (
 	Appear           = "appear"
 	EntityRepetition = "entity-repeat"
 	Conjunction      = "conjunction"
+	RunOn            = "run-on"
 	UnsupportedWords = "unsupported"
 )
 
@@ -57,6 +58,7 @@ func Constraints() []Constraint {
 		{Name: EntityRepetition, Threshold: 0.01, Cost: entityRepetition},
 		{Name: Abstractiveness, Threshold: 0.05, Cost: densityDistance},
 		{Name: Conjunction, Threshold: 0.05, Cost: conjunction},
+		{Name: RunOn, Threshold: 0.15, Cost: runOn},
 		{Name: UnsupportedWords, Threshold: 0.1, Cost: unsupportedWords},
 	}
 }

@@ -27,6 +27,14 @@ var verbs = wordSet(`is are was were am has have had will would shall should can
 	go goes help hold hope include insist involve keep know lead live look love make mean meet need offer plan play provide remain
 	report require return reveal run say see seem sell show sit speak stand suggest take tell think travel urge use want warn win work write`)
 
+// finiteVerbs each begin a clause's verb, and joiners let another clause begin.
+var (
+	finiteVerbs = wordSet(`is are was were has have had will would could should must might can`)
+	joiners     = wordSet(`and or but so as if because although though while when where whether than that which who whom whose what how why
+	after before since until once say says said saying tell tells told claim claims claimed warned admitted confirmed announced
+	insisted revealed believe believes think thinks suggest suggests found`)
+)
+
 func wordSet(words string) map[string]bool {
 	set := map[string]bool{}
 	for _, word := range strings.Fields(words) {

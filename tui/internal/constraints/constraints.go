@@ -46,5 +46,6 @@ var costs = map[string]string{
 	control.EntityRepetition: "share of sentences that have such a name twice",
 	control.Abstractiveness:  "density bins away from the one asked for, over three",
 	control.Conjunction:      "share with a “but” that the reference lacks",
+	control.RunOn:            "share with a sentence that is padded out",
 	control.UnsupportedWords: "share with a name or number that the source lacks",
 }
