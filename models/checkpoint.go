@@ -21,12 +21,13 @@ const (
 
 const (
 	stepsKey    = "steps"
+	revisionKey = "revision"
 	largeTensor = 1 << 24
 )
 
 // Save writes the named weights as safetensors, with the base that they belong to.
 func (p *Policy) Save(s *tensor.Scope, w io.Writer, names []string) error {
-	metadata := map[string]string{"base": p.Name, "revision": p.Revision}
+	metadata := map[string]string{"base": p.Name, revisionKey: p.Revision}
 	p.noteWords(metadata)
 	return write(s, w, names, p.Get(names), metadata)
 }
@@ -37,6 +38,17 @@ func (p *Policy) Restore(s *tensor.Scope, path string) error {
 		readInto(s, file, file.Names(), p.Get(file.Names()))
 	})
 }
+
+// Adopt overwrites the weights that a run added with those of the same names in
+// a file. Either side may have some that the other lacks.
+func (p *Policy) Adopt(s *tensor.Scope, file *safetensors.File) error {
+	names := slices.DeleteFunc(slices.Concat(p.Under(AdapterWeights), p.Under(ControlWeights)), func(name string) bool { return !file.Has(name) })
+	readInto(s, file, names, p.Get(names))
+	return s.Err()
+}
+
+// RevisionOf returns the revision of the base that a file from Save belongs to.
+func RevisionOf(file *safetensors.File) string { return file.Metadata()[revisionKey] }
 
 // SaveOptimizer writes the state of an optimiser of the named weights.
 func SaveOptimizer(s *tensor.Scope, w io.Writer, names []string, adam *tensor.Adam) error {

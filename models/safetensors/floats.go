@@ -46,6 +46,18 @@ func (d dtype) decode(element []byte) float32 {
 	}
 }
 
+// encode appends a value as F32, or as BF16 rounded to the nearest, with ties to even.
+func (d dtype) encode(to []byte, value float32) []byte {
+	bits := math.Float32bits(value)
+	if d != bf16 {
+		return binary.LittleEndian.AppendUint32(to, bits)
+	}
+	if !math.IsNaN(float64(value)) {
+		bits += 0x7fff + bits>>16&1
+	}
+	return binary.LittleEndian.AppendUint16(to, uint16(bits>>16))
+}
+
 func readFloats(source io.ReaderAt, offset, size int64, stored dtype) ([]float32, error) {
 	width := stored.width()
 	if width == 0 {

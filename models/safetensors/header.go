@@ -9,7 +9,6 @@ import (
 	"io"
 	"maps"
 	"math"
-	"os"
 	"slices"
 )
 
@@ -36,20 +35,16 @@ func (e entry) begin() int64 { return e.Offsets[0] }
 func (e entry) end() int64   { return e.Offsets[1] }
 func (e entry) size() int64  { return e.end() - e.begin() }
 
-func readHeader(file *os.File) (header, error) {
-	info, err := file.Stat()
-	if err != nil {
-		return header{}, err
-	}
-	if info.Size() < lengthSize {
-		return header{}, fmt.Errorf("it has only %d bytes", info.Size())
+func readHeader(file *io.SectionReader) (header, error) {
+	if file.Size() < lengthSize {
+		return header{}, fmt.Errorf("it has only %d bytes", file.Size())
 	}
 	var length int64
 	if err := binary.Read(file, binary.LittleEndian, &length); err != nil {
 		return header{}, err
 	}
-	if length < 0 || length > min(maxHeaderSize, info.Size()-lengthSize) {
-		return header{}, fmt.Errorf("it claims a header of %d bytes in a file of %d", length, info.Size())
+	if length < 0 || length > min(maxHeaderSize, file.Size()-lengthSize) {
+		return header{}, fmt.Errorf("it claims a header of %d bytes in a file of %d", length, file.Size())
 	}
 	text := make([]byte, length)
 	if _, err := io.ReadFull(file, text); err != nil {
@@ -59,7 +54,7 @@ func readHeader(file *os.File) (header, error) {
 	if err != nil {
 		return header{}, err
 	}
-	return parsed, parsed.checkLayout(info.Size() - parsed.dataStart)
+	return parsed, parsed.checkLayout(file.Size() - parsed.dataStart)
 }
 
 func parseHeader(text []byte) (header, error) {

@@ -6,7 +6,9 @@
 package safetensors
 
 import (
+	"bytes"
 	"fmt"
+	"io"
 	"maps"
 	"os"
 	"slices"
@@ -20,7 +22,8 @@ type Tensor struct {
 
 // File is an open safetensors file. It is safe for concurrent use.
 type File struct {
-	file   *os.File
+	name   string
+	data   io.ReaderAt
 	header header
 }
 
@@ -30,12 +33,28 @@ func Open(path string) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	header, err := readHeader(file)
+	var opened *File
+	info, err := file.Stat()
+	if err == nil {
+		opened, err = newFile(path, file, info.Size())
+	}
 	if err != nil {
 		_ = file.Close()
-		return nil, fmt.Errorf("%s is not a valid safetensors file: %w", path, err)
 	}
-	return &File{file: file, header: header}, nil
+	return opened, err
+}
+
+// Parse is Open for a file's contents. The name is for errors.
+func Parse(name string, contents []byte) (*File, error) {
+	return newFile(name, bytes.NewReader(contents), int64(len(contents)))
+}
+
+func newFile(name string, data io.ReaderAt, size int64) (*File, error) {
+	header, err := readHeader(io.NewSectionReader(data, 0, size))
+	if err != nil {
+		return nil, fmt.Errorf("%s is not a valid safetensors file: %w", name, err)
+	}
+	return &File{name: name, data: data, header: header}, nil
 }
 
 // Names returns the names of the tensors, sorted.
@@ -54,14 +73,19 @@ func (f *File) Metadata() map[string]string { return maps.Clone(f.header.metadat
 func (f *File) Read(name string) (Tensor, error) {
 	entry, ok := f.header.entries[name]
 	if !ok {
-		return Tensor{}, fmt.Errorf("%s has no tensor %q", f.file.Name(), name)
+		return Tensor{}, fmt.Errorf("%s has no tensor %q", f.name, name)
 	}
-	data, err := readFloats(f.file, f.header.dataStart+entry.begin(), entry.size(), entry.DType)
+	data, err := readFloats(f.data, f.header.dataStart+entry.begin(), entry.size(), entry.DType)
 	if err != nil {
-		return Tensor{}, fmt.Errorf("%s: tensor %q: %w", f.file.Name(), name, err)
+		return Tensor{}, fmt.Errorf("%s: tensor %q: %w", f.name, name, err)
 	}
 	return Tensor{Shape: slices.Clone(entry.Shape), Data: data}, nil
 }
 
 // Close releases the file. Tensors already read stay valid.
-func (f *File) Close() error { return f.file.Close() }
+func (f *File) Close() error {
+	if file, ok := f.data.(io.Closer); ok {
+		return file.Close()
+	}
+	return nil
+}

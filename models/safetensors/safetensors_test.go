@@ -172,3 +172,28 @@ func TestALyingHeaderIsAnError(t *testing.T) {
 		}
 	}
 }
+
+func TestHalvingRoundsToTheNearestAndKeepsTheRest(t *testing.T) {
+	const step = 1.0 / 128 // between neighbours, from 1 to 2
+	nan, infinite := float32(math.NaN()), float32(math.Inf(-1))
+	given := []float32{1 + step/4, 1 + 3*step/4, 1 + step/2, 1 + 3*step/2, -2.5, 0, infinite, nan}
+	want := []float32{1, 1 + step, 1, 1 + 2*step, -2.5, 0, infinite, nan}
+	var whole, half bytes.Buffer
+	if err := safetensors.Write(&whole, map[string]safetensors.Tensor{"w": {Shape: []int{2, 4}, Data: given}}, map[string]string{"base": "b"}); err != nil {
+		t.Fatal(err)
+	}
+	file, err := safetensors.Parse("whole", whole.Bytes())
+	if err == nil {
+		err = safetensors.Halve(&half, file)
+	}
+	if err == nil {
+		file, err = safetensors.Parse("half", half.Bytes())
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	got, err := file.Read("w")
+	if err != nil || !sameBits(got.Data, want) || !slices.Equal(got.Shape, []int{2, 4}) || file.Metadata()["base"] != "b" {
+		t.Errorf("got %v and %v (%v), want %v", got, file.Metadata(), err, want)
+	}
+}

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"math"
 	"slices"
 )
 
@@ -32,8 +31,25 @@ func Write(w io.Writer, tensors map[string]Tensor, metadata map[string]string) e
 // WriteEach is Write for tensors too large to copy all at once: it asks for
 // the values of one after another.
 func WriteEach(w io.Writer, shapes map[string][]int, valuesOf func(name string) []float32, metadata map[string]string) error {
+	return writeAs(w, f32, shapes, valuesOf, metadata)
+}
+
+// Halve writes a file again at half its size, with every value rounded to BF16.
+func Halve(w io.Writer, file *File) error {
+	shapes, values := map[string][]int{}, map[string][]float32{}
+	for _, name := range file.Names() {
+		tensor, err := file.Read(name)
+		if err != nil {
+			return err
+		}
+		shapes[name], values[name] = tensor.Shape, tensor.Data
+	}
+	return writeAs(w, bf16, shapes, func(name string) []float32 { return values[name] }, file.Metadata())
+}
+
+func writeAs(w io.Writer, stored dtype, shapes map[string][]int, valuesOf func(name string) []float32, metadata map[string]string) error {
 	names := slices.Sorted(maps.Keys(shapes))
-	header, err := encodeHeader(names, shapes, metadata)
+	header, err := encodeHeader(stored, names, shapes, metadata)
 	if err != nil {
 		return err
 	}
@@ -47,7 +63,7 @@ func WriteEach(w io.Writer, shapes map[string][]int, valuesOf func(name string) 
 			return err
 		}
 		for _, value := range values {
-			_, _ = out.Write(binary.LittleEndian.AppendUint32(out.AvailableBuffer(), math.Float32bits(value)))
+			_, _ = out.Write(stored.encode(out.AvailableBuffer(), value))
 		}
 	}
 	return out.Flush()
@@ -60,7 +76,7 @@ func checkCount(name string, shape []int, values []float32) error {
 	return nil
 }
 
-func encodeHeader(names []string, shapes map[string][]int, metadata map[string]string) ([]byte, error) {
+func encodeHeader(stored dtype, names []string, shapes map[string][]int, metadata map[string]string) ([]byte, error) {
 	fields := make(map[string]any, len(names)+1) // the format mixes entries and metadata in one object
 	if len(metadata) > 0 {
 		fields[metadataKey] = metadata
@@ -74,9 +90,9 @@ func encodeHeader(names []string, shapes map[string][]int, metadata map[string]s
 		if err != nil {
 			return nil, fmt.Errorf("tensor %q: %w", name, err)
 		}
-		end := offset + count*f32.width()
+		end := offset + count*stored.width()
 		shape := append([]int{}, shapes[name]...) // a scalar's must be [], not null
-		fields[name] = entry{DType: f32, Shape: shape, Offsets: []int64{offset, end}}
+		fields[name] = entry{DType: stored, Shape: shape, Offsets: []int64{offset, end}}
 		offset = end
 	}
 	header, err := json.Marshal(fields)
