@@ -1,12 +1,13 @@
 PKGS ?= ./...
+BUILTIN := engine/internal/builtin
 
 # An assignment first, since eval alone would swallow a failure of the script.
 with_env = vars=$$(scripts/env.sh) && eval "$$vars" &&
 
-.PHONY: help build run test lint env clean
+.PHONY: help build run test lint env builtin clean
 
 help: ## List these targets
-	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "  make %-6s %s\n", $$1, $$2 }' Makefile
+	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "  make %-7s %s\n", $$1, $$2 }' Makefile
 
 build: ## Build bin/reins, installing libtorch if need be
 	@$(with_env) scripts/compile-gotch.sh . && \
@@ -23,6 +24,11 @@ lint: ## Check the Go, Python and shell code; PKGS=./metrics/... checks that Go 
 
 env: ## Print the variables for an editor or plain go: eval "$(make -s env)"
 	@scripts/env.sh
+
+builtin: build ## Train the built-in adapter again: CORPORA='data/news data/xsum'
+	$(if $(CORPORA),,$(error name the corpora, as in CORPORA='data/news data/xsum'))
+	bin/reins train --name adapter --config $(BUILTIN)/settings.toml --without qa $(addprefix --corpus ,$(CORPORA))
+	go run ./$(BUILTIN)/pack adapter $(BUILTIN)/weights.safetensors
 
 clean: ## Remove bin/, leaving the cache
 	rm -rf bin

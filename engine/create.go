@@ -34,6 +34,9 @@ func (e *Engine) CreateRun(settings sessions.Settings) (*sessions.Run, error) {
 	if settings.Model, err = trainableModel(settings.Model); err != nil {
 		return nil, err
 	}
+	if err := checkStart(settings); err != nil {
+		return nil, err
+	}
 	if settings.Reward.Metric == rewardBERTScore {
 		if settings.Reward.Model, err = baseModel(settings.Reward.Model); err != nil {
 			return nil, err
@@ -62,7 +65,7 @@ func (e *Engine) CreateRun(settings sessions.Settings) (*sessions.Run, error) {
 }
 
 func checkRunName(name string) error {
-	if _, taken := shortNames[name]; taken {
+	if _, taken := shortNames[name]; taken || name == builtinModel {
 		return invalid("%s is the name of a pretrained model, so a run cannot have it", name)
 	}
 	return nil

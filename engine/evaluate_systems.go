@@ -84,7 +84,7 @@ func (e *Engine) lendBins(systems []*examinee, binsOf string) error {
 		}
 		var own control.Bins
 		if name := system.rows[0].Model; name != "" {
-			if writer, err := e.resolve(name); err == nil && writer.weights != "" {
+			if writer, err := e.resolve(name); err == nil && len(writer.Controls) > 0 {
 				own, system.Tokenized, system.tagger, system.hasRun = writer.Bins, writer.Tokenized, writer.settings.Entity.Tagger, true
 			}
 		}

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,14 +14,16 @@ import (
 	"reins/engine/internal/train"
 	"reins/models"
 	"reins/models/policy"
+	"reins/models/safetensors"
 	"reins/models/tensor"
 	"reins/sessions"
 )
 
-const defaultModel = "t5-small"
+// defaultBase is what a run trains unless it names a model.
+const defaultBase = "t5-small"
 
 var shortNames = map[string]string{
-	defaultModel: models.T5Small,
+	defaultBase:  models.T5Small,
 	"distilgpt2": models.DistilGPT2,
 }
 
@@ -33,19 +34,23 @@ type resolved struct {
 	revision string
 	// weights is the checkpoint's file, or "" for a base model as it is.
 	weights string
+	// adapter is the built-in one, where that stands in for a checkpoint.
+	adapter *safetensors.File
 	// examples are what a pointer-generator with no checkpoint fits its vocabulary to.
 	examples []train.Example
 }
 
 // Describe says what a model is without loading it. The name is that of a
-// control.Job; the empty one is t5-small.
+// control.Job; the empty one is the built-in model.
 func (e *Engine) Describe(model string) (control.Model, error) {
 	found, err := e.resolve(model)
 	return found.Model, err
 }
 
 func (e *Engine) resolve(name string) (resolved, error) {
-	name = cmp.Or(name, defaultModel)
+	if name == "" || name == builtinModel {
+		return resolveBuiltin()
+	}
 	if name == models.Pointer {
 		return resolved{}, invalid("the pointer-generator knows nothing until it is trained: run reins train --model pointer --name NAME, then use --model NAME")
 	}
@@ -104,7 +109,7 @@ func baseModel(name string) (string, error) {
 		return filepath.Abs(name)
 	}
 	if strings.Count(name, "/") != 1 || filepath.IsAbs(name) || strings.HasPrefix(name, ".") {
-		return "", fmt.Errorf("there is no model %q: name a run, t5-small, distilgpt2, a hub model as OWNER/NAME, or a folder", name)
+		return "", fmt.Errorf("there is no model %q: name a run, builtin, t5-small, distilgpt2, a hub model as OWNER/NAME, or a folder", name)
 	}
 	return name, nil
 }
@@ -141,6 +146,9 @@ func (r resolved) load(ctx context.Context, s *tensor.Scope, report reporter) (*
 	err = model.Fits(settings.Corpus.SourceTokens, max(settings.Corpus.TargetTokens+1, settings.Decoding.MaxTokens))
 	if err == nil && r.weights != "" {
 		err = model.Restore(s, r.weights)
+	}
+	if err == nil && r.adapter != nil {
+		err = model.Adopt(s, r.adapter)
 	}
 	if err != nil {
 		model.Free()

@@ -26,7 +26,14 @@ const (
 // named they are t5-small, quick and length. They train for a time: to count
 // steps instead, set Minutes to 0.
 func (e *Engine) Defaults(model, recipe string, controls ...string) (sessions.Settings, error) {
-	base, err := trainableModel(cmp.Or(model, defaultModel))
+	if model == builtinModel {
+		settings, err := e.Defaults(defaultBase, recipe, controls...)
+		if err == nil {
+			err = startFromBuiltin(&settings)
+		}
+		return settings, err
+	}
+	base, err := trainableModel(cmp.Or(model, defaultBase))
 	if err != nil {
 		return sessions.Settings{}, err
 	}
@@ -45,6 +52,10 @@ func (e *Engine) Defaults(model, recipe string, controls ...string) (sessions.Se
 		if slices.Contains(controls, control.Length) {
 			// Greedy decoding begins sentences that cannot end in the bin; a beam keeps one that can.
 			settings.Decoding.Beam = 4
+		}
+		if slices.Contains(controls, control.Abstractiveness) {
+			// Nonsense copies least of all, so the policy is held to the references' English.
+			settings.CMDP.Likelihood = 0.5
 		}
 	case recipePaper:
 		settings = paperRecipe()

@@ -48,6 +48,7 @@ func checkSettings(s sessions.Settings) error {
 	c.atLeast("validation.documents", float64(s.Validation.Documents), 1)
 	c.that(s.Decoding.Beam >= 1 && s.Decoding.Beam <= maxBeam, "decoding.beam must be from 1 to %d", maxBeam)
 	c.atLeast("decoding.max_tokens", float64(s.Decoding.MaxTokens), 1)
+	c.atLeast("decoding.plain_words", float64(s.Decoding.PlainWords), 0)
 	return c.err
 }
 

@@ -57,7 +57,8 @@ func (e *Engine) unload() {
 // summarizing is a job under way.
 type summarizing struct {
 	control.Job
-	options decode.Options
+	options    decode.Options
+	plainWords int
 	// longest is the most tokens that any summary may have.
 	longest int
 	// outputs start out holding only their requests.
@@ -68,7 +69,7 @@ func newSummarizing(job control.Job, model resolved) (*summarizing, error) {
 	if job.Decoding.Beam < 0 || job.Decoding.Beam > maxBeam {
 		return nil, invalid("cannot use a beam of %d: widths go from 1 to %d", job.Decoding.Beam, maxBeam)
 	}
-	work := &summarizing{Job: job, options: decode.Options{
+	work := &summarizing{Job: job, plainWords: model.settings.Decoding.PlainWords, options: decode.Options{
 		MaxTokens: model.settings.Decoding.MaxTokens, Beam: cmp.Or(job.Decoding.Beam, model.Beam),
 		Strict: job.Decoding.Strict, BlockTrigrams: job.Decoding.BlockTrigrams,
 	}}
@@ -82,11 +83,19 @@ func newSummarizing(job control.Job, model resolved) (*summarizing, error) {
 				return nil, err
 			}
 			outputs[i].Request = request
-			work.longest = max(work.longest, work.options.Limit(request))
+			work.longest = max(work.longest, work.options.Limit(work.told(request)))
 		}
 		work.outputs = append(work.outputs, outputs)
 	}
 	return work, nil
+}
+
+// told is what the model hears of a request. Its output is judged by the request alone.
+func (w *summarizing) told(request control.Request) control.Request {
+	if !request.AsksLength() && len(request.Entities) == 0 && request.Abstractiveness <= 1 {
+		request.Words = w.plainWords
+	}
+	return request
 }
 
 func (w *summarizing) run(ctx context.Context, s *tensor.Scope, writer decode.Writer) error {
@@ -117,7 +126,7 @@ func (w *summarizing) writeBatch(ctx context.Context, s *tensor.Scope, writer de
 		document := w.Items[i].Document
 		tokenized := writer.Tokenized && corpus.Tokenized([]corpus.Document{{Text: document}})
 		for j, output := range w.outputs[i] {
-			writer.Add(&plan, document, output.Request, 0)
+			writer.Add(&plan, document, w.told(output.Request), 0)
 			places, warnings = append(places, control.Partial{Item: i, Request: j}), append(warnings, writer.Warnings(document, output.Request))
 			episodes = append(episodes, control.Episode{Document: document, Request: output.Request, Bins: writer.Bins, Tokenized: tokenized})
 		}

@@ -84,6 +84,10 @@ func (e *Engine) train(ctx context.Context, s *tensor.Scope, record *train.Recor
 	base := resolved{Model: control.Model{Bins: settings.Length.Edges}, settings: settings, revision: trainer.State.BaseRevision, examples: data.train}
 	if trainer.State.Step > 0 {
 		base.weights = record.Run.WeightsPath(trainer.State.Step)
+	} else if settings.Start == builtinModel {
+		if err := base.takeBuiltinAdapter(); err != nil {
+			return err
+		}
 	}
 	model, err := base.load(ctx, s, report)
 	if err != nil {

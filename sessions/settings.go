@@ -204,4 +204,6 @@ type Decoding struct {
 	// Beam is the beam width; 1 is greedy.
 	Beam      int `toml:"beam" json:"beam"`
 	MaxTokens int `toml:"max_tokens" json:"max_tokens"`
+	// PlainWords, unless it is 0, is the length that a summary is led to when it is asked for nothing, or only to copy.
+	PlainWords int `toml:"plain_words,omitempty" json:"plain_words,omitempty"`
 }

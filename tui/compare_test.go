@@ -100,11 +100,22 @@ func TestLengthsAreReadAsTyped(t *testing.T) {
 	})
 }
 
-func TestAPretrainedModelWritesOneSummaryUnlessForced(t *testing.T) {
+func TestTheBuiltinModelWritesUntilARunHasACheckpoint(t *testing.T) {
 	scenario(t, func(d *driver) {
 		d.createRun("no-checkpoint")
 		d.open(80, 24)
 		d.press("enter")
+		d.sees("builtin", "bin 1 ", "bin 4 ", "bin 7 ", "bin 10 ")
+		if job := d.engine.lastJob(); job.Model != "builtin" || job.Decoding.Strict {
+			d.Fatalf("the job is %+v", job)
+		}
+	})
+}
+
+func TestAPretrainedModelWritesOneSummaryUnlessForced(t *testing.T) {
+	scenario(t, func(d *driver) {
+		d.open(80, 24)
+		d.press("enter m t5-small enter")
 		d.sees("t5-small", "plain summary", "no controls", "train a run", "strict decoding")
 		d.press("s")
 		d.sees("lengths forced", "bin 10", "forced to 15")

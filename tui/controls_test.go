@@ -23,7 +23,7 @@ func TestTheFormMixesCorporaControlsAndConstraints(t *testing.T) {
 	scenario(t, func(d *driver) {
 		d.open(80, 24)
 		d.press("3")
-		d.sees("bart-large-cnn", "pointer", "[x] length", "length signal")
+		d.sees("bart-large-cnn", "builtin", "[x] length", "length signal")
 		d.press("down down down second.jsonl down down left left down space")
 		d.lacks("length signal")
 		d.press("enter")

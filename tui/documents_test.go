@@ -71,7 +71,7 @@ func TestPastedTextIsSummarized(t *testing.T) {
 		d.sees("✗ ", "Paste a document")
 		d.paste("The quay flooded.\r\rNobody was hurt.x")
 		d.press("backspace ctrl+d")
-		d.sees("[2 Compare]", "plain summary")
+		d.sees("[2 Compare]", "bin 1 ")
 		d.lacks("R-1")
 		if got := d.engine.lastJob().Items[0].Document; got != "The quay flooded.\nNobody was hurt." {
 			d.Fatalf("summarized %q", got)

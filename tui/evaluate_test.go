@@ -56,7 +56,7 @@ func TestAFileOfOutputsIsScoredOnTheOpenCorpus(t *testing.T) {
 	scenario(t, func(d *driver) {
 		d.open(80, 24)
 		d.press("5")
-		d.sees("New evaluation", "‹t5-small›")
+		d.sees("New evaluation", "‹builtin›")
 		d.lacks("pointer")
 		d.press("down left down outputs.jsonl enter")
 		d.evaluated(report.Evaluation{From: "outputs.jsonl", Corpus: d.config.CorpusPath, Split: "test", Limit: 100, Metrics: report.DefaultMetrics()})

@@ -63,6 +63,9 @@ type fakeEngine struct {
 func (e *fakeEngine) Device() string { return "cpu" }
 
 func (e *fakeEngine) Describe(model string) (control.Model, error) {
+	if model == "builtin" {
+		return control.Model{Name: model, Controls: control.Controls(), Bins: control.PaperBins()}, nil
+	}
 	name, which, _ := strings.Cut(model, "@")
 	run, err := e.store.Open(name)
 	if err != nil {

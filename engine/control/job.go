@@ -7,7 +7,8 @@ import (
 
 // Job is a set of summaries to write with one model.
 type Job struct {
-	// Model is a run (NAME, NAME@STEP, NAME@ml, NAME@last), a hub name, a short name or a folder.
+	// Model is a run (NAME, NAME@STEP, NAME@ml, NAME@last), a hub name, a short name or
+	// a folder. The empty name is "builtin".
 	Model    string
 	Items    []Item
 	Decoding Decoding
@@ -50,7 +51,7 @@ type Progress struct {
 
 // Model describes something to summarize with.
 type Model struct {
-	// Name is NAME@STEP for a run, and otherwise the same as Base.
+	// Name is NAME@STEP for a run, "builtin" for the built-in model, and otherwise the same as Base.
 	Name string `json:"name"`
 	Base string `json:"base"`
 	// Controls are those that it was trained for.

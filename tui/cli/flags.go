@@ -13,7 +13,7 @@ import (
 	"reins/engine/control"
 )
 
-const modelHelp = "A run (NAME, NAME@STEP, NAME@ml, NAME@last), a hub name, a short name or a folder"
+const modelHelp = "A run (NAME, NAME@STEP, NAME@ml, NAME@last), a hub name, a short name or a folder; by default builtin"
 
 // checkedFlag is a flag that refuses a wrong value as it is parsed.
 type checkedFlag struct {

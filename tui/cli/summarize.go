@@ -30,9 +30,9 @@ func (a *app) summarizeCommand() *cobra.Command {
 		Long: "Summarize a text, standard input (-), or a corpus: its test split if it has one,\n" +
 			"and otherwise all of it. With no argument, the built-in sample is used.",
 		Example: `reins summarize story.txt
-reins summarize story.txt --model demo --length all
-reins summarize story.txt --model demo --abstractiveness all --entity "Port Ellen"
-cat story.txt | reins summarize - --model demo --words 40`,
+reins summarize story.txt --abstractiveness all --entity "Port Ellen"
+cat story.txt | reins summarize - --words 40
+reins summarize story.txt --model demo --length all`,
 		Args: takes(0, 1, "one file or corpus"),
 		Run: a.action(func(command *cobra.Command, args []string) error {
 			return a.summarize(command.Context(), strings.Join(args, ""), o)

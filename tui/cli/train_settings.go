@@ -31,7 +31,7 @@ func newSettingsFlags() *settingsFlags {
 	f.StringVar(&f.config, "config", "", "A TOML file of settings, shaped like a run's settings.toml")
 	f.StringVar(&s.Name, "name", "", "The new run's name")
 	f.StringArrayVar(&s.Corpus.Paths, "corpus", nil, "A file or folder to learn from; repeat it to mix several. By default the built-in sample")
-	f.StringVar(&s.Model, "model", "", "The model to start from: t5-small, distilgpt2, pointer (untrained), a hub name or a folder")
+	f.StringVar(&s.Model, "model", "", "The model to start from: t5-small (the default), builtin, distilgpt2, pointer (untrained), a hub name or a folder")
 	f.StringSliceVar(&s.Controls, "control", nil, "What the model learns to obey: length (the default), entity, abstractiveness, or any mix")
 	f.StringSliceVar(&f.edit.Set, "constraint", nil, "NAME or NAME=THRESHOLD: add a constraint, such as unsupported, or fix its threshold")
 	f.StringSliceVar(&f.edit.Without, "without", nil, "Leave out one of the usual constraints")

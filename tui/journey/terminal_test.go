@@ -32,9 +32,9 @@ const (
 	right       = "\x1b[C"
 )
 
-// terminal is an 80×24 emulator with a workbench running in it.
+// terminal is an emulator with a workbench running in it.
 type terminal struct {
-	t        *testing.T
+	t        testing.TB
 	keyboard io.Writer
 
 	mutex  sync.Mutex
@@ -47,9 +47,11 @@ type terminal struct {
 	err      error
 }
 
-func open(t *testing.T, config tui.Config) *terminal {
+func open(t *testing.T, config tui.Config) *terminal { return openSized(t, config, 80, 24) }
+
+func openSized(t testing.TB, config tui.Config, width, height int) *terminal {
 	input, keyboard := io.Pipe()
-	term := &terminal{t: t, keyboard: keyboard, screen: vt.NewEmulator(80, 24), closed: make(chan struct{})}
+	term := &terminal{t: t, keyboard: keyboard, screen: vt.NewEmulator(width, height), closed: make(chan struct{})}
 	// The emulator blocks until its answers to queries are read.
 	go func() { _, _ = io.Copy(io.Discard, term.screen) }()
 	// Without a tty, Bubble Tea expects a line feed to return the carriage too.
@@ -60,7 +62,7 @@ func open(t *testing.T, config tui.Config) *terminal {
 		defer close(term.closed)
 		defer input.Close()
 		term.farewell, term.err = tui.RunWith(ctx, config, tea.WithInput(input), tea.WithOutput(term),
-			tea.WithWindowSize(80, 24), tea.WithEnvironment([]string{"TERM=xterm-256color"}))
+			tea.WithWindowSize(width, height), tea.WithEnvironment([]string{"TERM=xterm-256color"}))
 	}()
 	t.Cleanup(func() { cancel(); <-term.closed })
 	return term

@@ -8,7 +8,7 @@ import (
 	"reins/tui/internal/widget"
 )
 
-// defaultModel is the run last opened, else the newest with a checkpoint, else the first pretrained model.
+// defaultModel is the run last opened, else the newest with a checkpoint, else the built-in one.
 func (s *Screen) defaultModel() string {
 	if run, ok := s.desk.Run(s.opened); ok && usable(run) {
 		return run.Name
@@ -16,7 +16,7 @@ func (s *Screen) defaultModel() string {
 	if i := slices.IndexFunc(s.desk.Runs, usable); i >= 0 {
 		return s.desk.Runs[i].Name
 	}
-	return desk.Pretrained[0].Name
+	return desk.Builtin.Name
 }
 
 func usable(run desk.Run) bool { return run.Err == nil && len(run.Checkpoints) > 0 }

@@ -37,6 +37,7 @@ func newPicker(runs []desk.Run, current string) *picker {
 			p.all = append(p.all, checkpointChoices(run)...)
 		}
 	}
+	p.all = append(p.all, choice{desk.Builtin.Name, "ready to use, with every control"})
 	for _, model := range desk.Pretrained {
 		p.all = append(p.all, choice{model.Name, "pretrained, with no controls"})
 	}

@@ -142,7 +142,7 @@ func noControlPane(a draw.Area, model string) []string {
 	lines := append(draw.Paragraph(a.Muted, model+" was not trained to obey requests. To compare some:", width), "")
 	for _, way := range [][2]string{
 		{"3", "train a run"},
-		{"m", "choose a run you have"},
+		{"m", "choose builtin, or a run"},
 		{"s", "force lengths by strict decoding"},
 	} {
 		lines = append(lines, a.Key.Render(way[0])+"  "+way[1])

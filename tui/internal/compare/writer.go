@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"reins/engine/control"
+	"reins/tui/internal/desk"
 )
 
 // writer does a job's work, away from the interface.
@@ -109,6 +110,10 @@ func (w writer) plan(ctx context.Context, models []control.Model) []control.Requ
 		return w.requests
 	case err != nil && len(offered) > 0:
 		w.warn("These are the default columns: " + err.Error())
+	}
+	if len(models) == 1 && models[0].Name == desk.Builtin.Name {
+		// Its abstractive summaries are too poor to be the first that anyone sees.
+		return defaultColumns([]string{control.Length})
 	}
 	if common := obeyedByAll(models, w.strict); len(common) > 0 {
 		return w.defaults(ctx, common)

@@ -117,7 +117,10 @@ func Send(msg tea.Msg) tea.Cmd { return func() tea.Msg { return msg } }
 // Model is a pretrained model that has a short name.
 type Model struct{ Name, About string }
 
-// Pretrained lists the models on offer, the default first.
+// Builtin is the model to summarize with until there is a run.
+var Builtin = Model{"builtin", "is t5-small with an adapter that takes every control"}
+
+// Pretrained lists the models on offer that have no controls. A run trains the first unless told otherwise.
 var Pretrained = []Model{
 	{"t5-small", "already summarizes news"},
 	{"distilgpt2", "is the paper's policy, and summarizes only once trained"},

@@ -1,6 +1,7 @@
 package desk
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -103,7 +104,9 @@ func stateSign(t *draw.Theme, state sessions.State) (string, lipgloss.Style) {
 }
 
 // ModelName is the last part of the base model's name.
-func (r Run) ModelName() string { return plain.Line(filepath.Base(r.Settings.Model)) }
+func (r Run) ModelName() string {
+	return plain.Line(cmp.Or(r.Settings.Start, filepath.Base(r.Settings.Model)))
+}
 
 // CorpusName names what the run learns from.
 func (r Run) CorpusName() string {

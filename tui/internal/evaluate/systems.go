@@ -52,7 +52,7 @@ func (s system) offer(options []sheet.Option) {
 	s.Edited = s.Set(chosen)
 }
 
-// modelOptions lists each run's kept, @ml and @last checkpoints, and then the pretrained models.
+// modelOptions lists each run's kept, @ml and @last checkpoints, and then the built-in and pretrained models.
 func modelOptions(runs []desk.Run) (options []sheet.Option) {
 	for _, run := range runs {
 		if run.Err != nil || len(run.Checkpoints) == 0 {
@@ -65,6 +65,7 @@ func modelOptions(runs []desk.Run) (options []sheet.Option) {
 		}
 		options = append(options, option(run.Name+"@last", fmt.Sprintf("Step %d, the latest.", latest.Step)))
 	}
+	options = append(options, option(desk.Builtin.Name, desk.Builtin.Name+" "+desk.Builtin.About+"."))
 	for _, model := range desk.Pretrained {
 		options = append(options, option(model.Name, model.Name+" "+model.About+". It has no controls, so it is asked nothing."))
 	}

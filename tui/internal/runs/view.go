@@ -1,6 +1,7 @@
 package runs
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -145,7 +146,7 @@ func (s *Screen) details(a draw.Area, run desk.Run) []string {
 		for _, checkpoint := range run.Checkpoints {
 			steps = append(steps, strconv.Itoa(checkpoint.Step))
 		}
-		add(a.Muted.Render("model"), fmt.Sprintf("%s on %s, %s recipe", settings.Model, run.CorpusName(), settings.Recipe))
+		add(a.Muted.Render("model"), fmt.Sprintf("%s on %s, %s recipe", cmp.Or(settings.Start, settings.Model), run.CorpusName(), settings.Recipe))
 		if parent := settings.Parent; parent.Name != "" {
 			add(a.Muted.Render("forked from"), fmt.Sprintf("%s at step %d", parent.Name, parent.Step))
 		}

@@ -62,6 +62,7 @@ func modelField() *sheet.Field {
 		f.Options = append(f.Options, option(model.Name, model.Name+" "+model.About+". It is downloaded on first use."))
 	}
 	f.Options = append(f.Options,
+		option(desk.Builtin.Name, desk.Builtin.Name+" "+desk.Builtin.About+". A run goes on from it, for the controls ticked."),
 		option(pointerModel, "The paper's pointer-generator, trained from nothing. For length and the rouge reward, nothing is downloaded."),
 		option(otherModel, "Any T5, GPT-2 or BART model, from the hub or a folder."))
 	return f
