@@ -75,7 +75,7 @@ func fault(name string, blamed []int, stop int) string {
 	}
 	words := draw.Count(count, "word")
 	switch {
-	case count == 0 && name == control.Length:
+	case stopped && name == control.Length:
 		return "stopped too soon"
 	case count == 0 && name == control.Ending:
 		return "stopped in mid-sentence"
