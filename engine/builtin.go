@@ -1,12 +1,9 @@
 package engine
 
 import (
-	"slices"
-
 	"reins/engine/control"
 	"reins/engine/internal/builtin"
 	"reins/engine/internal/decode"
-	"reins/engine/internal/train"
 	"reins/models"
 	"reins/sessions"
 )
@@ -66,7 +63,7 @@ func checkStart(s sessions.Settings) error {
 	const needs = "a run that starts from " + builtinModel + " needs "
 	c.that(s.Model == found.Base, needs+"the model %s", found.Base)
 	c.that(s.Adapter == found.settings.Adapter, needs+"an adapter.rank of %d", found.settings.Adapter.Rank)
-	c.that(slices.Contains(slices.Concat(s.ML.Train, s.CMDP.Train), train.TrainAdapter), needs+"to train its adapter")
+	c.that(trainsAdapter(s), needs+"to train its adapter")
 	signals := signalsOf(s)
 	for _, signal := range []decode.Signal{signals.Length, signals.Entity, signals.Abstractiveness} {
 		c.that(signal == "" || signal == decode.Cues, needs+"the signal %s, not %s", decode.Cues, signal)

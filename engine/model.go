@@ -136,7 +136,7 @@ func (r resolved) load(ctx context.Context, s *tensor.Scope, report reporter) (*
 	signals := signalsOf(settings)
 	additions := signals.Additions(r.Bins)
 	additions.Seed = uint64(settings.Seed)
-	if slices.Contains(slices.Concat(settings.ML.Train, settings.CMDP.Train), train.TrainAdapter) {
+	if trainsAdapter(settings) {
 		additions.AdapterRank = settings.Adapter.Rank
 	}
 	model, err := r.base(ctx, s, additions, report)
@@ -167,6 +167,10 @@ func (r resolved) base(ctx context.Context, s *tensor.Scope, additions policy.Ad
 		return r.newPointer(s, additions)
 	}
 	return models.LoadPolicy(ctx, s, models.Origin{Name: r.settings.Model, Revision: r.revision, Progress: report.download}, additions)
+}
+
+func trainsAdapter(s sessions.Settings) bool {
+	return slices.Contains(slices.Concat(s.ML.Train, s.CMDP.Train), train.TrainAdapter)
 }
 
 func signalsOf(settings sessions.Settings) decode.Signals {

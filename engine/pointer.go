@@ -58,7 +58,7 @@ func (c *checker) pointer(s sessions.Settings) {
 	if s.Model != models.Pointer {
 		return
 	}
-	c.that(!slices.Contains(slices.Concat(s.ML.Train, s.CMDP.Train), train.TrainAdapter),
+	c.that(!trainsAdapter(s),
 		`the pointer-generator is trained from nothing, so it has no adapter: set ml.train and cmdp.train to ["all"]`)
 	sizes := s.Pointer
 	c.atLeast("pointer.vocabulary", float64(sizes.Vocabulary), 1)

@@ -106,7 +106,7 @@ func singleSpaced(text string) string { return strings.Join(strings.Fields(text)
 
 func (g *nameGuide) cue(d draft) (policy.Coverage, []policy.Hint) {
 	var missing []string
-	if g.timed || wordsInWholeSentences(d) < patienceWords {
+	if g.timed || !outOfPatience(d) {
 		missing = control.Missing(d.text, g.names)
 	}
 	var owed []int
@@ -158,12 +158,16 @@ func overlap(tokens, spelling []int) int {
 	return 0
 }
 
-func wordsInWholeSentences(d draft) int {
-	sentences := metrics.Sentences(d.text)
-	if betweenSentences(d.text) || len(sentences) == 0 {
-		return d.written.words
+// outOfPatience reports whether a draft has patienceWords in whole sentences.
+func outOfPatience(d draft) bool {
+	if d.written.words < patienceWords {
+		return false
 	}
-	return d.written.words - metrics.WordCount(sentences[len(sentences)-1])
+	if betweenSentences(d.text) {
+		return true
+	}
+	sentences := metrics.Sentences(d.text)
+	return len(sentences) == 0 || d.written.words-metrics.WordCount(sentences[len(sentences)-1]) >= patienceWords
 }
 
 func betweenSentences(text string) bool {
