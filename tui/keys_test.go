@@ -91,6 +91,17 @@ func TestHelpListsTheScreensKeys(t *testing.T) {
 	})
 }
 
+// forTheManual leaves out what the manual says once for all: forms, prompts, and the keys that move or go back.
+func forTheManual(table keys.Table) []keys.Binding {
+	_, mode, _ := strings.Cut(table.Title, ": ")
+	if table.Typing && mode != "rating" || strings.HasSuffix(mode, "form") || mode == "remove" {
+		return nil
+	}
+	return slices.DeleteFunc(table.Bindings, func(b keys.Binding) bool {
+		return slices.Contains([]string{"up down k j", "up down", "pgup pgdown", "up down k j pgup pgdown", "esc"}, b.Keys)
+	})
+}
+
 // TestTheManualListsEveryKey compares the end of the manual with the tables. -update rewrites it.
 func TestTheManualListsEveryKey(t *testing.T) {
 	const path, heading = "../docs/workbench.md", "| Where | Keys | Action |\n|---|---|---|\n"
@@ -99,7 +110,7 @@ func TestTheManualListsEveryKey(t *testing.T) {
 		d.open(80, 24)
 		for _, table := range d.everyTable() {
 			where := table.Title
-			for _, binding := range table.Bindings {
+			for _, binding := range forTheManual(table) {
 				fmt.Fprintf(&want, "| %s | `%s` | %s |\n", where, strings.ReplaceAll(binding.Keys, " ", "` `"), binding.Help)
 				where = ""
 			}
