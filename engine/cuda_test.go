@@ -153,6 +153,19 @@ func TestCUDAPointerTraining(t *testing.T) {
 	})
 }
 
+func TestCUDARivalTraining(t *testing.T) {
+	device := testDevice(t)
+	for _, model := range []string{models.ControlSum, models.QueryAtt, models.SD2, rougeEnt} {
+		t.Run(model, func(t *testing.T) {
+			agreesWithCPU(t, device, func(e *Engine) map[string]float64 {
+				t.Setenv("XDG_CACHE_HOME", t.TempDir())
+				run := trainedRun(t, e, tinyRival(t, e, model, recipeQuick, control.Entity))
+				return summarized(t, e, run, control.Request{Entities: []string{"Quux"}})
+			})
+		})
+	}
+}
+
 func TestCUDARecurrentTraining(t *testing.T) {
 	device := testDevice(t)
 	for model, request := range map[string]control.Request{
