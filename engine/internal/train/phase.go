@@ -2,6 +2,7 @@ package train
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -20,6 +21,20 @@ const (
 	// TrainTop is the highest third of the decoder: the paper's two blocks of six.
 	TrainTop = "top"
 )
+
+// phase is one of the two stages of training.
+type phase struct {
+	sessions.Phase
+	name   string
+	checks int
+	// gather runs one micro-batch forward and backward.
+	gather    func(context.Context, *tensor.Scope, []drawn, *tally) error
+	trained   []string
+	optimizer *tensor.Optimizer
+	order     order
+	// skipped counts the latest updates that were not finite.
+	skipped int
+}
 
 func (t *Trainer) phases() (ml, cmdp *phase, err error) {
 	checks := t.Settings.Validation.Checks
@@ -84,6 +99,21 @@ func (t *Trainer) beginPhase(s *tensor.Scope) error {
 		return nil
 	}
 	return t.note("CMDP training begins")
+}
+
+// closePhase makes the edits that are left, and the validation that ends the phase.
+func (t *Trainer) closePhase(ctx context.Context, s *tensor.Scope) error {
+	if t.phase.name == sessions.PhaseCMDP {
+		if err := t.steer(true); err != nil {
+			return err
+		}
+		if t.stepsInPhase() == 0 && t.State.Validated && t.State.Edits == 0 {
+			// Nothing has changed since the validation that ended likelihood training.
+			t.endPhase(nil)
+			return t.save(s)
+		}
+	}
+	return t.check(ctx, s, t.endPhase)
 }
 
 func (t *Trainer) endPhase(validation *sessions.Event) {

@@ -1,6 +1,7 @@
 package train
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"maps"
@@ -8,11 +9,20 @@ import (
 	"strconv"
 
 	"reins/engine/control"
+	"reins/models/tensor"
 	"reins/sessions"
 )
 
 // errEdited drops the update that a pause held up, so that it starts again under an edit.
 var errEdited = errors.New("edited")
+
+// catchUp comes before an update. It makes the edits and summarizes the pins that have been sent.
+func (t *Trainer) catchUp(ctx context.Context, s *tensor.Scope) error {
+	if err := t.steer(false); err != nil {
+		return err
+	}
+	return t.writePins(ctx, s, 0)
+}
 
 // dueEdits returns those to make before the next update. One that a crash undid
 // waits for its own step, and later ones wait behind it, unless the run is ending.

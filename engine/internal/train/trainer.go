@@ -1,12 +1,11 @@
 // Package train runs likelihood training and then Constrained-MDP training
-// (Chan et al. 2021). It knows no architecture and no terminal.
+// (Chan et al. 2021). It knows no architecture and no terminal. Start at loop.go.
 package train
 
 import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 
 	"reins/engine/control"
 	"reins/engine/internal/decode"
@@ -15,12 +14,6 @@ import (
 	"reins/models/tensor"
 	"reins/sessions"
 )
-
-// maxSkippedInARow is how many updates may fail before a run counts as diverged.
-const maxSkippedInARow = 20
-
-// ErrDiverged ends a run whose figures are no longer finite.
-var ErrDiverged = errors.New("training diverged")
 
 // Trainer trains one run.
 type Trainer struct {
@@ -52,18 +45,6 @@ type Trainer struct {
 	filtered []Example
 	// pinnedAt is the step of each pin's latest result, by digest.
 	pinnedAt map[string]int
-}
-
-// phase is one of the two stages of training.
-type phase struct {
-	sessions.Phase
-	name   string
-	checks int
-	// gather runs one micro-batch forward and backward.
-	gather    func(context.Context, *tensor.Scope, []drawn, *tally) error
-	trained   []string
-	optimizer *tensor.Optimizer
-	order     order
 }
 
 // Run trains until the run is finished. When ctx is cancelled or a stop command
@@ -147,96 +128,3 @@ func (t *Trainer) prepare() error {
 func (t *Trainer) atFork() bool {
 	return t.Settings.Parent.Name != "" && t.Settings.Parent.Step == t.State.Step
 }
-
-func (t *Trainer) runPhase(ctx context.Context, s *tensor.Scope) error {
-	if err := t.beginPhase(s); err != nil {
-		return err
-	}
-	for skipped := 0; t.progress() < 1; {
-		if due := t.checksDue(); due > t.State.Checks {
-			if err := t.check(ctx, s, func(*sessions.Event) { t.State.Checks = due }); err != nil {
-				return err
-			}
-			continue
-		}
-		if err := t.steer(false); err != nil {
-			return err
-		}
-		if err := t.writePins(ctx, s, 0); err != nil {
-			return err
-		}
-		event, err := t.update(ctx, s)
-		if errors.Is(err, errEdited) {
-			t.phase.optimizer.ClearGradients(s)
-			continue
-		}
-		if err != nil {
-			return err
-		}
-		if skipped++; !event.Skipped {
-			skipped = 0
-		} else if skipped == maxSkippedInARow {
-			return fmt.Errorf("%w: the last %d updates were not finite; try a lower rate", ErrDiverged, skipped)
-		}
-	}
-	if t.phase.name == sessions.PhaseCMDP {
-		if err := t.steer(true); err != nil {
-			return err
-		}
-		if t.stepsInPhase() == 0 && t.State.Validated && t.State.Edits == 0 {
-			// Nothing has changed since the validation that ended likelihood training.
-			t.endPhase(nil)
-			return t.save(s)
-		}
-	}
-	return t.check(ctx, s, t.endPhase)
-}
-
-// update is one step: gather gradients over the micro-batches, sum them over
-// the processes, clip, descend, move the multipliers, report.
-func (t *Trainer) update(ctx context.Context, s *tensor.Scope) (sessions.Event, error) {
-	before := t.progress()
-	batches, err := t.microBatches()
-	if err != nil {
-		return sessions.Event{}, err
-	}
-	var sum tally
-	for _, micro := range batches {
-		err := t.checkIn(ctx, s, updating)
-		if err == nil {
-			s.Gradients(true, func(s *tensor.Scope) { err = t.phase.gather(ctx, s, micro, &sum) })
-		}
-		if err != nil {
-			return sessions.Event{}, err
-		}
-	}
-	var whole figures
-	if err := t.pool(&whole, sum); err != nil {
-		return sessions.Event{}, err
-	}
-	if err := t.Record.Group.sumGradients(s, t.phase.optimizer.Weights); err != nil {
-		return sessions.Event{}, err
-	}
-	event := whole.event(sessions.KindUpdate, t.Constraints)
-	step := tensor.Step{Rate: t.rate(), Scale: 1 / float64(whole.Tokens), Clip: t.phase.Clip}
-	norm, applied := math.NaN(), false
-	if finite(event.Loss) {
-		norm, applied = t.phase.optimizer.Step(s, step)
-	}
-	if s.Err() != nil {
-		return event, s.Err()
-	}
-	t.countStep(whole.Seconds)
-	if applied {
-		event.GradientNorm = norm
-		event.Lambdas = t.moveMultipliers(event.Costs, t.progress()-before)
-	} else {
-		t.phase.optimizer.ClearGradients(s)
-		t.State.Skipped++
-		event = sessions.Event{Kind: sessions.KindUpdate, Skipped: true, Message: "the loss or its gradient was not finite"}
-		whole.Samples = nil
-	}
-	return event, t.report(event, whole.Samples)
-}
-
-func finite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }
