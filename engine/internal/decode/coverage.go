@@ -4,42 +4,11 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"reins/engine/control"
 	"reins/metrics"
 	"reins/models/policy"
 )
-
-// layout places the part of a document that is read in the words and sentences that it spells.
-type layout struct {
-	text string
-	// first is where the document starts among the source's tokens, of which there are size.
-	first, size int
-	// wordOf is by token of the document, and sentenceOf by word.
-	wordOf, sentenceOf []int
-}
-
-func (w Writer) layoutOf(source *Source) *layout {
-	if source.layout == nil {
-		first, end := inside(w.Policy.Prompt("", nil, w.SourceTokens).Tokens, source.Tokens)
-		read := source.Tokens[first:end]
-		l := &layout{text: source.Text(read), first: first, size: len(source.Tokens), wordOf: w.WordOfEach(source, read)}
-		for i, sentence := range metrics.Sentences(l.text) {
-			l.sentenceOf = append(l.sentenceOf, slices.Repeat([]int{i}, metrics.WordCount(sentence))...)
-		}
-		source.layout = l
-	}
-	return source.layout
-}
-
-// inside returns the range of tokens that lie within the frame of an empty prompt, such as T5's "summarize:" and end token.
-func inside(frame, tokens []int) (first, end int) {
-	for first < min(len(frame), len(tokens)) && tokens[first] == frame[first] {
-		first++
-	}
-	return first, max(first, len(tokens)-(len(frame)-first))
-}
 
 // patienceWords is how long a summary of no set length may go on for a name. A
 // policy that cannot find one would otherwise ramble until it broke off.
@@ -58,10 +27,6 @@ type nameGuide struct {
 	marks map[string][]policy.Mark
 }
 
-// spelling is a name's tokens at the start of a summary and further on. They
-// differ where a summary's first word has no space before it, as BART's.
-type spelling struct{ opening, later []int }
-
 func newNameGuide(w Writer, source *Source, request control.Request) *nameGuide {
 	g := &nameGuide{layout: w.layoutOf(source), names: request.Entities, timed: w.Counting() && request.AsksLength(), marks: map[string][]policy.Mark{}}
 	words := strings.Fields(g.text)
@@ -73,36 +38,6 @@ func newNameGuide(w Writer, source *Source, request control.Request) *nameGuide 
 	}
 	return g
 }
-
-// afterSpace returns the tokens of a text that follows other words.
-func afterSpace(vocabulary policy.Vocabulary, text string) []int {
-	if tokens := vocabulary.Target(text); len(tokens) == 0 || strings.HasPrefix(vocabulary.Piece(tokens[0]), " ") {
-		return tokens
-	}
-	return vocabulary.Target(" " + text)
-}
-
-// caseIn returns a name in the letter case of its first mention, unless some mention has it as it is.
-func caseIn(words []string, mentions [][]int, name string) string {
-	name = singleSpaced(name)
-	lowered, length := strings.ToLower(name), utf8.RuneCountInString(name)
-	var found []string
-	for _, mention := range mentions {
-		// Runes, since a capital may have more bytes than its small letter.
-		span := []rune(strings.Join(words[mention[0]:mention[0]+len(mention)], " "))
-		for start := 0; start+length <= len(span); start++ {
-			if part := string(span[start : start+length]); strings.ToLower(part) == lowered {
-				found = append(found, part)
-			}
-		}
-	}
-	if len(found) == 0 || slices.Contains(found, name) {
-		return name
-	}
-	return found[0]
-}
-
-func singleSpaced(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 func (g *nameGuide) cue(d draft) (policy.Coverage, []policy.Hint) {
 	var missing []string
@@ -132,30 +67,12 @@ func (g *nameGuide) cue(d draft) (policy.Coverage, []policy.Hint) {
 	return policy.Coverage{On: true, Owed: len(owed), Between: betweenSentences(d.text), Marks: g.marks[key]}, hints
 }
 
-// after returns the spelling that suits a summary's tokens so far.
-func (s spelling) after(written []int) []int {
-	if len(written) < len(s.opening) && slices.Equal(written, s.opening[:len(written)]) {
-		return s.opening
-	}
-	return s.later
-}
-
 // withHint adds a hint, unless no policy can write its token. A second copy would double its leaning.
 func withHint(hints []policy.Hint, hint policy.Hint) []policy.Hint {
 	if hint.Token < 0 || slices.Contains(hints, hint) {
 		return hints
 	}
 	return append(hints, hint)
-}
-
-// overlap is the length of the longest beginning of a spelling, short of all of it, that tokens end in.
-func overlap(tokens, spelling []int) int {
-	for n := min(len(spelling)-1, len(tokens)); n > 0; n-- {
-		if slices.Equal(tokens[len(tokens)-n:], spelling[:n]) {
-			return n
-		}
-	}
-	return 0
 }
 
 // outOfPatience reports whether a draft has patienceWords in whole sentences.
