@@ -3,7 +3,6 @@ package engine
 import (
 	"cmp"
 	"context"
-	"fmt"
 
 	"reins/engine/control"
 	"reins/engine/internal/reward"
@@ -20,21 +19,8 @@ type BERTScores struct {
 	Signature string
 }
 
-// BERTScore scores each candidate against the reference at the same index. The
-// encoder is a hub name or a folder, by default BERT-base. progress may be nil.
-func (e *Engine) BERTScore(ctx context.Context, encoder string, candidates, references []string, progress func(control.Progress)) (BERTScores, error) {
-	if len(candidates) != len(references) {
-		return BERTScores{}, fmt.Errorf("%d candidates cannot be paired with %d references", len(candidates), len(references))
-	}
-	each := make([][]string, len(references))
-	for i := range references {
-		each[i] = references[i : i+1]
-	}
-	return e.BestBERTScore(ctx, encoder, candidates, each, progress)
-}
-
-// BestBERTScore is BERTScore for candidates with one or more references each.
-// As in the bert-score package, the closest reference counts.
+// BestBERTScore scores each candidate against the closest of its references, as the bert-score
+// package does. The encoder is a hub name or a folder, by default BERT-base. progress may be nil.
 func (e *Engine) BestBERTScore(
 	ctx context.Context, encoder string, candidates []string, references [][]string, progress func(control.Progress),
 ) (BERTScores, error) {

@@ -1,4 +1,3 @@
-// Package engine is what reins can do: summarize under a request, train, and evaluate.
 package engine
 
 import (

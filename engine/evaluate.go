@@ -17,20 +17,6 @@ type (
 	Report = report.Report
 	// ScoredOutput is one summary of an evaluation.
 	ScoredOutput = report.ScoredOutput
-	// Scores are the measures of one summary, or their means.
-	Scores = report.Scores
-	// Means sum up some outputs.
-	Means = report.Means
-	// ControlReport says how well the requests for length, or for abstractiveness, were met.
-	ControlReport = report.ControlReport
-	// BinReport sums up the outputs that were asked for one bin.
-	BinReport = report.BinReport
-	// PositionReport sums up the outputs for the entities of two sentences.
-	PositionReport = report.PositionReport
-	// Counts tallies the outputs, and those that a mean could hide.
-	Counts = report.Counts
-	// Signatures name how figures were made.
-	Signatures = report.Signatures
 )
 
 // Evaluate decodes a corpus's documents, or reads their summaries from files, and

@@ -129,7 +129,7 @@ func (x *exam) draftsSignature(system *examinee) string {
 }
 
 // signatures leaves those of the scores to whatever computes them.
-func (x *exam) signatures(system *examinee, r Report) (s Signatures) {
+func (x *exam) signatures(system *examinee, r Report) (s report.Signatures) {
 	references, tokens := "whole", "split-off"
 	if x.Requests == report.Positions {
 		references = "document-sentences"

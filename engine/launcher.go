@@ -30,9 +30,6 @@ func (p Place) Address() string {
 	return net.JoinHostPort(p.meeting.Host, strconv.Itoa(p.meeting.Port))
 }
 
-// Alone is an environment that keeps a child process out of its parent's group.
-func Alone(environment []string) []string { return append(environment, "RANK=0", "WORLD_SIZE=1") }
-
 // ReadPlace reads the variables that torchrun sets, or Slurm's where MASTER_ADDR is set and RANK is not.
 func ReadPlace(getenv func(string) string) (Place, error) {
 	rank, size, localRank := "RANK", "WORLD_SIZE", "LOCAL_RANK"

@@ -39,7 +39,7 @@ func TestALaunchersVariablesGiveAPlace(t *testing.T) {
 		if got, err := placeIn(strings.Fields(environment)); got != want || err != nil {
 			t.Errorf("%s: got %+v, %v", environment, got, err)
 		}
-		if child, err := placeIn(Alone(strings.Fields(environment))); child.Processes() != 1 || err != nil {
+		if child, err := placeIn(strings.Fields(environment + " RANK=0 WORLD_SIZE=1")); child.Processes() != 1 || err != nil {
 			t.Errorf("%s: a child has %+v, %v", environment, child, err)
 		}
 	}

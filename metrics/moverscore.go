@@ -51,7 +51,7 @@ func MoverScore(candidate, reference []WeightedToken) float64 {
 			cost[i][j] = euclidean(written.Vector, wanted.Vector)
 		}
 	}
-	return 1 - EarthMoversDistance(shares(candidate), shares(reference), cost)
+	return 1 - earthMoversDistance(shares(candidate), shares(reference), cost)
 }
 
 func shares(tokens []WeightedToken) []float64 {

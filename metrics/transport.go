@@ -8,13 +8,13 @@ import (
 // negligibleMass is what rounding may leave of a mass that has all been moved.
 const negligibleMass = 1e-13
 
-// EarthMoversDistance is the least cost of moving one set of masses onto another,
+// earthMoversDistance is the least cost of moving one set of masses onto another,
 // where cost[i][j] is that of moving a unit from from[i] to to[j]. The masses are
 // not negative and have the same total, and the costs are finite.
 //
 // It is exact: mass is sent along successive shortest paths, which may take back
 // earlier moves.
-func EarthMoversDistance(from, to []float64, cost [][]float64) float64 {
+func earthMoversDistance(from, to []float64, cost [][]float64) float64 {
 	t := transport{
 		cost: cost, room: slices.Clone(to), flow: make([][]float64, len(from)),
 		sourcePrice: make([]float64, len(from)), sinkPrice: make([]float64, len(to)),

@@ -75,8 +75,8 @@ func TestADamagedCheckpointGivesWayUnlessItWasAskedFor(t *testing.T) {
 		wantIntact(t, run, "last", 40, "demo@50 is damaged", "using demo@40")
 		wantIntact(t, run, "", 40, "demo@30 is damaged", "demo@20 is damaged", "using demo@40")
 		for _, which := range []string{"30", "50", "ml"} {
-			if _, _, err := run.Intact(which); !errors.As(err, new(*sessions.DamagedError)) {
-				t.Errorf("%s: got %v, want a DamagedError", which, err)
+			if _, _, err := run.Intact(which); err == nil || !strings.Contains(err.Error(), "is damaged") {
+				t.Errorf("%s: got %v, want the damage", which, err)
 			}
 		}
 		damage, err := run.Damage()

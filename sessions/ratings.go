@@ -101,7 +101,7 @@ func (k KeptStudy) Record(rater string, subject Subject, value int) error {
 	if err != nil {
 		return err
 	}
-	rating := Rating{Format: StudyFormat, Study: k.Study.ID, Rater: rater, Subject: subject, Value: value, Time: time.Now().UTC()}
+	rating := Rating{Format: studyFormat, Study: k.Study.ID, Rater: rater, Subject: subject, Value: value, Time: time.Now().UTC()}
 	return errors.Join(appendRating(file, rating), file.Close())
 }
 

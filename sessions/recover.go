@@ -15,7 +15,7 @@ const damagedSuffix = ".damaged"
 // Intact is Checkpoint for a caller that will load the weights, which it checks
 // against their checksum. If the kept or the last checkpoint is damaged, it takes
 // the nearest sound one before it, or else after it, and the warning says so. One
-// that is asked for by step, or as "ml", is never swapped: the error is a *DamagedError.
+// that is asked for by step, or as "ml", is never swapped: its damage is an error.
 func (r *Run) Intact(which string) (c Checkpoint, warning string, err error) {
 	c, warning, err = r.intact(which)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -59,12 +59,12 @@ func (r *Run) intact(which string) (Checkpoint, string, error) {
 
 // Damage lists what is wrong with the run's checkpoints. It is quick, since it
 // takes a file above 16 MiB for sound if it has the right size.
-func (r *Run) Damage() (damage []*DamagedError, err error) {
+func (r *Run) Damage() (damage []error, err error) {
 	listed, err := r.list()
 	for i, step := range listed.steps {
 		_, err := r.verify(step, scrutiny{optimizer: i == len(listed.steps)-1, quick: true})
-		if found, ok := errors.AsType[*DamagedError](err); ok {
-			damage = append(damage, found)
+		if isDamage(err) {
+			damage = append(damage, err)
 		}
 	}
 	return damage, err

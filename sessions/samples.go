@@ -20,15 +20,13 @@ type Term struct {
 	Lambda, Cost float64
 	// Moot is true if the constraint had nothing to judge, and charged its threshold.
 	Moot bool
-	// Words are those of Sample.Blamed.
-	Words []int
 }
 
 // Terms returns the sum in Advantage = Reward − Σ λ·cost − Baseline, by name.
 func (s Sample) Terms() []Term {
 	var terms []Term
 	for _, name := range slices.Sorted(maps.Keys(s.Costs)) {
-		terms = append(terms, Term{Name: name, Lambda: s.Lambdas[name], Cost: s.Costs[name], Words: s.Blamed[name]})
+		terms = append(terms, Term{Name: name, Lambda: s.Lambdas[name], Cost: s.Costs[name]})
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.Moot)) {
 		terms = append(terms, Term{Name: name, Lambda: s.Lambdas[name], Cost: s.Moot[name], Moot: true})

@@ -111,8 +111,7 @@ type searchFile struct {
 
 func (s Store) searches() string { return filepath.Join(s.Home, "searches") }
 
-// SearchPath is the file that holds a search.
-func (s Store) SearchPath(name string) string { return filepath.Join(s.searches(), name+".json") }
+func (s Store) searchPath(name string) string { return filepath.Join(s.searches(), name+".json") }
 
 // Search reads a search. The error is ErrNoSearch if there is none of that name.
 func (s Store) Search(name string) (Search, error) {
@@ -120,7 +119,7 @@ func (s Store) Search(name string) (Search, error) {
 	if !validName.MatchString(name) {
 		return Search{}, notFound
 	}
-	path := s.SearchPath(name)
+	path := s.searchPath(name)
 	text, err := readFile(path, largestFile)
 	if errors.Is(err, fs.ErrNotExist) {
 		return Search{}, notFound
@@ -177,5 +176,5 @@ func (s Store) KeepSearch(search Search) error {
 	if err != nil {
 		return err
 	}
-	return replaceFiles(newFile{s.SearchPath(search.Name), writeBytes(append(text, '\n'))})
+	return replaceFiles(newFile{s.searchPath(search.Name), writeBytes(append(text, '\n'))})
 }

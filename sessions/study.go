@@ -10,8 +10,8 @@ import (
 	"strconv"
 )
 
-// StudyFormat is the version of a study's file, its key and its ratings.
-const StudyFormat = 1
+// studyFormat is the version of a study's file, its key and its ratings.
+const studyFormat = 1
 
 // The kinds of study.
 const (
@@ -82,7 +82,7 @@ func (s *Study) Name() string { return fmt.Sprintf("%s-%.8s", s.Kind, s.ID) }
 
 // Seal binds a finished study to its key, and gives it its ID.
 func (s *Study) Seal(key *StudyKey) {
-	s.Format, key.Format = StudyFormat, StudyFormat
+	s.Format, key.Format = studyFormat, studyFormat
 	s.Key = key.digest()
 	s.ID = s.digest()
 }
@@ -173,11 +173,11 @@ func readVersioned(path, what string, into any, format *int) error {
 func decodeVersioned(text []byte, what string, into any, format *int) error {
 	switch err := json.Unmarshal(text, into); {
 	// A later format may not fit these types, and is the better thing to say.
-	case *format > StudyFormat:
-		return fmt.Errorf("has format %d, and this reins reads format %d", *format, StudyFormat)
+	case *format > studyFormat:
+		return fmt.Errorf("has format %d, and this reins reads format %d", *format, studyFormat)
 	case err != nil:
 		return fmt.Errorf("is not %s: %w", what, err)
-	case *format != StudyFormat:
+	case *format != studyFormat:
 		return fmt.Errorf("is not %s", what)
 	}
 	return nil

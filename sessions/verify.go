@@ -24,26 +24,26 @@ var (
 	errMissing  = errors.New("is missing")
 )
 
-// DamagedError says which file of a checkpoint is not as it was saved.
-type DamagedError struct {
-	Run  string
-	Step int
-	Path string
-	// Fault goes on from the file's name, as in "is missing".
-	Fault error
+// damagedError says which file of a checkpoint is not as it was saved.
+type damagedError struct {
+	run  string
+	step int
+	path string
+	// fault goes on from the file's name, as in "is missing".
+	fault error
 }
 
-func (e *DamagedError) Error() string {
-	return fmt.Sprintf("checkpoint %s@%d is damaged: %s %v", e.Run, e.Step, e.Path, e.Fault)
+func (e *damagedError) Error() string {
+	return fmt.Sprintf("checkpoint %s@%d is damaged: %s %v", e.run, e.step, e.path, e.fault)
 }
 
-func (e *DamagedError) Unwrap() error { return e.Fault }
+func (e *damagedError) Unwrap() error { return e.fault }
 
 func (r *Run) damaged(step int, path string, fault error) error {
-	return &DamagedError{Run: r.Name, Step: step, Path: path, Fault: fault}
+	return &damagedError{run: r.Name, step: step, path: path, fault: fault}
 }
 
-func isDamage(err error) bool { return errors.As(err, new(*DamagedError)) }
+func isDamage(err error) bool { return errors.As(err, new(*damagedError)) }
 
 // scrutiny says how much of a checkpoint is checked beside its description and weights.
 type scrutiny struct {
@@ -53,7 +53,7 @@ type scrutiny struct {
 }
 
 // verify returns a checkpoint whose files are as they were saved. The
-// error is a *DamagedError if they are not, and fs.ErrNotExist if there is none.
+// error is a *damagedError if they are not, and fs.ErrNotExist if there is none.
 func (r *Run) verify(step int, how scrutiny) (Checkpoint, error) {
 	c, err := r.verifyOnce(step, how)
 	if isDamage(err) {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"reins/engine/internal/english"
 	"reins/metrics"
 )
 
@@ -41,5 +42,5 @@ func PhrasesIn(text string) (phrases []string) {
 
 // isPlainWord leaves out clitics, which would not read as they were written once set apart.
 func isPlainWord(token string) bool {
-	return isWord(token) && token != "n't" && !strings.HasPrefix(token, "'")
+	return english.IsWord(token) && token != "n't" && !strings.HasPrefix(token, "'")
 }

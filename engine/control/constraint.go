@@ -1,6 +1,9 @@
 package control
 
-import "reins/metrics"
+import (
+	"reins/engine/internal/english"
+	"reins/metrics"
+)
 
 // Episode is one summary with everything that a cost may look at.
 type Episode struct {
@@ -13,9 +16,9 @@ type Episode struct {
 	Tokenized bool
 	// Exact says that a count of words is met only by that number, as for a rewriter.
 	Exact bool
-	// Questions are about the requested entities. Ask finds their Answers in the summary.
+	// Questions are about the requested entities. Ask finds their answers in the summary.
 	Questions []Question
-	Answers   []string
+	answers   []string
 }
 
 // Cost is how badly a summary breaks a constraint.
@@ -104,7 +107,7 @@ func wordRepetition(e Episode) (cost Cost) {
 	tokens := metrics.Tokenize(e.Summary, e.Tokenized)
 	for i, token := range tokens {
 		stutters := i > 0 && tokens[i-1].Text == token.Text
-		if stutters || seen[token.Text] && isWord(token.Text) && !danglers[token.Text] {
+		if stutters || seen[token.Text] && english.IsWord(token.Text) && !english.Danglers[token.Text] {
 			cost.Value, cost.Words = cost.Value+1/float64(len(tokens)), append(cost.Words, token.Word)
 		}
 		seen[token.Text] = true

@@ -117,7 +117,7 @@ func TestCostsStayInTheirRangesAndBlameWordsThatExist(t *testing.T) {
 				Length: rapid.IntRange(0, 10).Draw(t, "length"), Abstractiveness: rapid.IntRange(0, 3).Draw(t, "abstractiveness"),
 				Entities: []string{"Tarn", oddText.Draw(t, "name")},
 			},
-			Questions: []Question{{Answer: oddText.Draw(t, "gold")}}, Answers: []string{oddText.Draw(t, "answer")},
+			Questions: []Question{{Answer: oddText.Draw(t, "gold")}}, answers: []string{oddText.Draw(t, "answer")},
 		}
 		words := metrics.WordCount(e.Summary)
 		for _, constraint := range Constraints() {

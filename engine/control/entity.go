@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"reins/engine/internal/english"
 	"reins/metrics"
 )
 
@@ -37,7 +38,7 @@ var entityControl = control{
 	asked: func(r Request) bool { return len(r.Entities) > 0 },
 	check: func(_ Bins, r Request) error {
 		for _, name := range r.Entities {
-			if !isWord(name) {
+			if !english.IsWord(name) {
 				return refuse("cannot ask for the entity %q: a name needs a letter or a digit", name)
 			}
 		}

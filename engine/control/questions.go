@@ -22,14 +22,14 @@ type Answerer interface {
 	Answer(questions, contexts []string) ([]string, error)
 }
 
-// Ask puts each episode's Questions to its summary, and sets its Answers.
+// Ask puts each episode's Questions to its summary, and keeps the answers in it for the QA cost.
 func Ask(answerer Answerer, episodes []Episode) error {
 	type query struct{ question, context string }
 	places := map[query][]*string{}
 	var questions, contexts []string
 	for i := range episodes {
 		e := &episodes[i]
-		e.Answers = make([]string, len(e.Questions))
+		e.answers = make([]string, len(e.Questions))
 		for j, question := range e.Questions {
 			if !couldScore(e.Summary, question.Answer) {
 				continue
@@ -38,7 +38,7 @@ func Ask(answerer Answerer, episodes []Episode) error {
 			if places[q] == nil {
 				questions, contexts = append(questions, q.question), append(contexts, q.context)
 			}
-			places[q] = append(places[q], &e.Answers[j])
+			places[q] = append(places[q], &e.answers[j])
 		}
 	}
 	if len(questions) == 0 {
@@ -92,12 +92,12 @@ func withoutPunctuation(text string) string {
 
 // negativeQA is minus the mean F1 of the answers that Ask found.
 func negativeQA(e Episode) Cost {
-	if len(e.Questions) == 0 || len(e.Answers) != len(e.Questions) {
+	if len(e.Questions) == 0 || len(e.answers) != len(e.Questions) {
 		return Cost{Moot: metrics.WordCount(e.Summary) > 0 || len(e.Request.Entities) == 0}
 	}
 	total := 0.0
 	for i, question := range e.Questions {
-		total -= AnswerF1(e.Answers[i], question.Answer)
+		total -= AnswerF1(e.answers[i], question.Answer)
 	}
 	return Cost{Value: total / float64(len(e.Questions))}
 }

@@ -20,7 +20,7 @@ func TestNegativeQACost(t *testing.T) {
 		{[]string{"the"}, []string{"The"}, 0},
 	} {
 		episode := about("any summary", "Tarn")
-		episode.Answers = c.predicted
+		episode.answers = c.predicted
 		for _, gold := range c.gold {
 			episode.Questions = append(episode.Questions, Question{Answer: gold})
 		}
@@ -46,7 +46,7 @@ func TestAskPutsEachQuestionThatCouldScoreOnce(t *testing.T) {
 		{Summary: "VOSS won.", Questions: questions},
 		{Summary: "Ida left the US.", Questions: questions},
 		{Summary: "VOSS won.", Questions: questions},
-		{Summary: "The end.", Questions: questions, Answers: []string{"stale", "stale"}},
+		{Summary: "The end.", Questions: questions, answers: []string{"stale", "stale"}},
 	}
 	var asked []string
 	err := Ask(answererFunc(func(questions, contexts []string) ([]string, error) {
@@ -59,8 +59,8 @@ func TestAskPutsEachQuestionThatCouldScoreOnce(t *testing.T) {
 		t.Fatalf("asked %q (%v)", asked, err)
 	}
 	for i, want := range [][]string{{asked[0], ""}, {asked[1], asked[2]}, {asked[0], ""}, {"", ""}} {
-		if !reflect.DeepEqual(episodes[i].Answers, want) {
-			t.Errorf("episode %d has %q, want %q", i, episodes[i].Answers, want)
+		if !reflect.DeepEqual(episodes[i].answers, want) {
+			t.Errorf("episode %d has %q, want %q", i, episodes[i].answers, want)
 		}
 	}
 }

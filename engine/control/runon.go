@@ -3,6 +3,7 @@ package control
 import (
 	"slices"
 
+	"reins/engine/internal/english"
 	"reins/metrics"
 )
 
@@ -33,12 +34,12 @@ func splicedVerbs(sentence []metrics.Token) (words []int) {
 	hasVerb := false
 	for i, token := range sentence {
 		switch {
-		case finiteVerbs[token.Text] && (i == 0 || !finiteVerbs[sentence[i-1].Text] && sentence[i-1].Text != "to" && sentence[i-1].Text != "not"):
+		case english.FiniteVerbs[token.Text] && (i == 0 || !english.FiniteVerbs[sentence[i-1].Text] && sentence[i-1].Text != "to" && sentence[i-1].Text != "not"):
 			if hasVerb {
 				words = append(words, token.Word)
 			}
 			hasVerb = true
-		case joiners[token.Text] || !isWord(token.Text):
+		case english.Joiners[token.Text] || !english.IsWord(token.Text):
 			hasVerb = false
 		}
 	}
@@ -50,7 +51,7 @@ func echoes(sentence []metrics.Token) (words []int) {
 	const shortest = 4
 	seen := map[string]bool{}
 	for _, token := range sentence {
-		if len(token.Text) >= shortest && isWord(token.Text) && !danglers[token.Text] && seen[token.Text] {
+		if len(token.Text) >= shortest && english.IsWord(token.Text) && !english.Danglers[token.Text] && seen[token.Text] {
 			words = append(words, token.Word)
 		}
 		seen[token.Text] = true

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"reins/engine/internal/english"
 	"reins/metrics"
 )
 
@@ -41,7 +42,7 @@ func Unsupported(document, summary string) (texts []string, words []int) {
 func opensWithName(fields []string) bool {
 	first := strings.ToLower(strings.TrimLeftFunc(fields[0], isNotAlphanumeric))
 	runsOn := first == strings.TrimRightFunc(first, isNotAlphanumeric) && !strings.HasSuffix(first, "'s") && !strings.HasSuffix(first, "’s")
-	return runsOn && len(fields) > 1 && isCapitalised(fields[1]) && !isFirstPerson(fields[1]) && !danglers[first] && !openers[first]
+	return runsOn && len(fields) > 1 && isCapitalised(fields[1]) && !isFirstPerson(fields[1]) && !english.Danglers[first] && !english.Openers[first]
 }
 
 func isFirstPerson(word string) bool {
@@ -102,3 +103,13 @@ func unsupportedWords(e Episode) Cost {
 	_, words := Unsupported(e.Document, e.Summary)
 	return Cost{Value: float64(min(len(words), 1)), Words: words}
 }
+
+// numberWords leaves out "one", which is mostly a pronoun.
+var numberWords = map[string]string{
+	"two": "2", "three": "3", "four": "4", "five": "5", "six": "6", "seven": "7", "eight": "8", "nine": "9", "ten": "10",
+	"eleven": "11", "twelve": "12", "thirteen": "13", "fourteen": "14", "fifteen": "15", "sixteen": "16", "seventeen": "17",
+	"eighteen": "18", "nineteen": "19", "twenty": "20", "thirty": "30", "forty": "40", "fifty": "50", "sixty": "60",
+	"seventy": "70", "eighty": "80", "ninety": "90",
+}
+
+var magnitudes = map[string]bool{"hundred": true, "thousand": true, "million": true, "billion": true, "trillion": true}

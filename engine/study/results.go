@@ -5,6 +5,7 @@ import (
 	"math"
 	"strings"
 
+	"reins/engine/study/internal/stats"
 	"reins/metrics"
 	"reins/sessions"
 )
@@ -65,14 +66,14 @@ type Comparison struct {
 
 // Power is how often a study like this one would find a difference.
 type Power struct {
-	Model metrics.MixedModel `json:"model"`
+	Model stats.MixedModel `json:"model"`
 	// AtObserved is at the model's own effect. It restates the test, and says nothing new of it.
 	AtObserved  float64 `json:"at_observed"`
 	Effect      float64 `json:"effect"`
 	AtEffect    float64 `json:"at_effect"`
 	FalseAlarms float64 `json:"false_alarms"`
 
-	simulation metrics.Simulation
+	simulation stats.Simulation
 }
 
 // Agreement is Krippendorff's α for one question, nil where it is undefined.

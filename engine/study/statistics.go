@@ -3,6 +3,7 @@ package study
 import (
 	"math"
 
+	"reins/engine/study/internal/stats"
 	"reins/metrics"
 	"reins/sessions"
 )
@@ -52,15 +53,15 @@ func paired(a, b row) (ours, theirs []float64) {
 }
 
 func power(a, b row, seed uint64) *Power {
-	var contrasts []metrics.Contrast
+	var contrasts []stats.Contrast
 	for document := range a.cells {
 		for rater, vote := range a.cells[document].votes {
 			if difference := vote - b.cells[document].votes[rater]; !math.IsNaN(difference) {
-				contrasts = append(contrasts, metrics.Contrast{Rater: rater, Item: document, Difference: difference})
+				contrasts = append(contrasts, stats.Contrast{Rater: rater, Item: document, Difference: difference})
 			}
 		}
 	}
-	model, fitted := metrics.FitMixedModel(contrasts)
+	model, fitted := stats.FitMixedModel(contrasts)
 	if !fitted {
 		return nil
 	}
@@ -81,14 +82,14 @@ func (r ratings) agreement(study *sessions.Study) []Agreement {
 	}
 	all := []Agreement{}
 	for _, question := range allQuestions {
-		alpha := func(level metrics.Level) *float64 {
-			if value, defined := metrics.Krippendorff(units[question], level); defined {
+		alpha := func(level stats.Level) *float64 {
+			if value, defined := stats.Krippendorff(units[question], level); defined {
 				return &value
 			}
 			return nil
 		}
 		if count := len(units[question]); count > 0 {
-			all = append(all, Agreement{question.Name, count, alpha(metrics.Nominal), alpha(metrics.Ordinal), alpha(metrics.Interval)})
+			all = append(all, Agreement{question.Name, count, alpha(stats.Nominal), alpha(stats.Ordinal), alpha(stats.Interval)})
 		}
 	}
 	return all

@@ -1,5 +1,5 @@
 // Package modeltest writes tiny models with random weights, in Hugging Face's
-// layout, for tests that must run quickly and offline.
+// layout, for tests that must run quickly and offline. It is not part of the offered API.
 package modeltest
 
 import (

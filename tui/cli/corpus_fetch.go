@@ -8,11 +8,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"reins/engine"
+	"reins/engine/fetch"
 )
 
 func (a *app) corpusFetchCommand() *cobra.Command {
-	asked := engine.Fetching{Progress: a.progress}
+	asked := fetch.Request{Progress: a.progress}
 	command := &cobra.Command{
 		Use:   "fetch cnndm|xsum|OWNER/NAME",
 		Short: "Download a data set from the Hugging Face hub",
@@ -36,10 +36,10 @@ reins corpus fetch FiscalNote/billsum --split train,test=ca_test`,
 	return command
 }
 
-func (a *app) fetchCorpus(ctx context.Context, asked engine.Fetching) error {
+func (a *app) fetchCorpus(ctx context.Context, asked fetch.Request) error {
 	ctx, release := a.stopOnSignal(ctx)
 	defer release()
-	got, err := engine.FetchCorpus(ctx, asked)
+	got, err := fetch.Corpus(ctx, asked)
 	if errors.Is(err, context.Canceled) {
 		return errors.New("stopped before the end: the same command goes on from what has arrived")
 	}
@@ -65,7 +65,7 @@ func (a *app) fetchCorpus(ctx context.Context, asked engine.Fetching) error {
 	return nil
 }
 
-func (a *app) printFetched(got engine.Fetched) {
+func (a *app) printFetched(got fetch.Result) {
 	const megabyte = 1e6
 	converted := ""
 	if got.Converted {

@@ -3,7 +3,7 @@ package cli
 import (
 	"testing"
 
-	"reins/engine"
+	"reins/engine/fetch"
 	"reins/models/hub/hubtest"
 )
 
@@ -20,9 +20,9 @@ func TestFetchSaysWhatItGotAndWhatIsMissing(t *testing.T) {
 	contains(t, r.stdout, "EdinburghNLP/xsum, config default", "the hub's conversion", "in 1 file, from validation")
 	contains(t, r.stderr, "only the beginning of the train split", "left out hard")
 
-	again := rows[engine.Fetched](t, u.run("corpus", "fetch", "xsum", "--json").stdout)[0]
+	again := rows[fetch.Result](t, u.run("corpus", "fetch", "xsum", "--json").stdout)[0]
 	equal(t, "fetched before", again.Already, true)
-	equal(t, "valid", again.Splits[1], engine.FetchedSplit{Name: "valid", Source: "validation", Files: []string{"valid-00000-of-00001.parquet"}, Bytes: 2})
+	equal(t, "valid", again.Splits[1], fetch.Split{Name: "valid", Source: "validation", Files: []string{"valid-00000-of-00001.parquet"}, Bytes: 2})
 	u.refused(exitUsage, "choose a config from default", "corpus", "fetch", "xsum", "--config", "en", "--to", "other")
 	u.refused(exitFailure, "not found", "corpus", "fetch", "acme/absent")
 }

@@ -46,18 +46,18 @@ func figureTable(reports []engine.Report) (table [][]string) {
 			add(figure.Label(), func(r engine.Report) string { return estimateCell(r, figure) }, func(r engine.Report) string { return pCell(r, figure) })
 		}
 	}
-	tally := func(label string, of func(engine.Counts) int) {
+	tally := func(label string, of func(report.Counts) int) {
 		add(label, func(r engine.Report) string { return strconv.Itoa(of(r.Counts)) }, blank)
 	}
-	tally("outputs", func(c engine.Counts) int { return c.Outputs })
-	tally("  empty", func(c engine.Counts) int { return c.Empty })
-	tally("  at the token limit", func(c engine.Counts) int { return c.Capped })
-	tally("  from a cut source", func(c engine.Counts) int { return c.SourceCut })
+	tally("outputs", func(c report.Counts) int { return c.Outputs })
+	tally("  empty", func(c report.Counts) int { return c.Empty })
+	tally("  at the token limit", func(c report.Counts) int { return c.Capped })
+	tally("  from a cut source", func(c report.Counts) int { return c.SourceCut })
 	if reports[0].BERTScore != nil {
-		tally("texts cut for BERTScore", func(c engine.Counts) int { return c.BERTScoreCut })
+		tally("texts cut for BERTScore", func(c report.Counts) int { return c.BERTScoreCut })
 	}
 	if reports[0].MoverScore != nil {
-		tally("texts cut for MoverScore", func(c engine.Counts) int { return c.MoverScoreCut })
+		tally("texts cut for MoverScore", func(c report.Counts) int { return c.MoverScoreCut })
 	}
 	return table
 }
@@ -86,7 +86,7 @@ func pCell(rival engine.Report, figure report.Figure) string {
 }
 
 // printBins prints a row for each bin asked: the outputs that reached each bin, and their means.
-func (a *app) printBins(r engine.Report, name string, summed *engine.ControlReport) {
+func (a *app) printBins(r engine.Report, name string, summed *report.ControlReport) {
 	if summed == nil || len(summed.Bins) == 0 {
 		return
 	}

@@ -10,7 +10,6 @@ import (
 	"syscall"
 	"time"
 
-	"reins/engine"
 	"reins/sessions"
 )
 
@@ -39,7 +38,8 @@ func (a *app) launch(ctx context.Context, name string) error {
 		args = append(args, "--threads", strconv.Itoa(a.options.Threads))
 	}
 	trainer := exec.Command(self, args...)
-	trainer.Env = engine.Alone(os.Environ())
+	// The child trains alone, even if a launcher put this process in a group.
+	trainer.Env = append(os.Environ(), "RANK=0", "WORLD_SIZE=1")
 	trainer.Stdout, trainer.Stderr = log, log
 	trainer.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	if err := trainer.Start(); err != nil {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"os"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
@@ -128,7 +129,7 @@ func TestASearchIsRefusedBeforeAnyTraining(t *testing.T) {
 		t.Errorf("left %d runs and %d searches", len(runs), len(store.Searches()))
 	}
 
-	must(t, os.WriteFile(store.SearchPath("old"), []byte(`{"format": 9}`), 0o666))
+	must(t, os.WriteFile(filepath.Join(store.Home, "searches", "old.json"), []byte(`{"format": 9}`), 0o666))
 	u.refused(exitFailure, "already a search", u.searchArgs("old")...)
 	u.refused(exitFailure, "use a newer reins", "search", "--resume", "old")
 }

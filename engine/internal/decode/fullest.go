@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode"
 
-	"reins/engine/control"
+	"reins/engine/internal/english"
 )
 
 // What a unit of log-probability and a sign of a doubtful ending weigh, in words that every summary has.
@@ -39,10 +39,10 @@ func Fullest(results []Result, budget int, document string) Result {
 	merits := map[string][]float64{}
 	for _, r := range pool {
 		endsWell, worth := 1.0, fluencyWeight*r.LogProbability
-		if control.Dangles(r.Text) {
+		if english.Dangles(r.Text) {
 			endsWell = 0
 		}
-		worth -= doubtCost * float64(control.DoubtfulEnding(r.Text, document))
+		worth -= doubtCost * float64(english.DoubtfulEnding(r.Text, document))
 		for _, word := range distinctWords(r.Text) {
 			worth += shares[word]
 		}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"reins/engine/control"
+	"reins/engine/internal/english"
 	"reins/metrics"
 	"reins/models/policy"
 )
@@ -50,7 +51,7 @@ func (w Writer) trailsOf(source *Source) *trails {
 func (t *trails) add(vocabulary policy.Vocabulary, tokens []int, tokenized bool) {
 	text := vocabulary.Decode(tokens)
 	var ends []int
-	for _, beginning := range control.Clauses(text, tokenized) {
+	for _, beginning := range english.Clauses(text, tokenized) {
 		ends = append(ends, metrics.WordCount(beginning))
 	}
 	ends = append(ends, metrics.WordCount(text))

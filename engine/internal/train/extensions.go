@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"reins/engine/control"
+	"reins/engine/internal/english"
 	"reins/metrics"
 )
 
@@ -71,7 +72,7 @@ func (t *Trainer) partThatFits(said []string, sentence string, window control.Wi
 		return sentence, true
 	}
 	written := metrics.WordCount(strings.Join(said, " "))
-	for _, part := range slices.Backward(append(control.Clauses(sentence, t.Settings.Corpus.Tokenized), sentence)) {
+	for _, part := range slices.Backward(append(english.Clauses(sentence, t.Settings.Corpus.Tokenized), sentence)) {
 		if words := metrics.WordCount(part); words >= shortestSentence && window.Miss(written+words) == 0 {
 			return part, true
 		}

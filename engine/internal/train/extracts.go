@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"reins/engine/control"
+	"reins/engine/internal/english"
 	"reins/metrics"
 )
 
@@ -30,7 +30,7 @@ func (t *Trainer) extract(example Example, random *rand.Rand) (text string, ok b
 		}
 	}
 	if last := len(sentences) - 1; ok && random.Float64() < clauseExtracts {
-		if clauses := control.Clauses(sentences[last], t.Settings.Corpus.Tokenized); len(clauses) > 0 {
+		if clauses := english.Clauses(sentences[last], t.Settings.Corpus.Tokenized); len(clauses) > 0 {
 			sentences[last] = clauses[random.IntN(len(clauses))]
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"reins/engine/control"
+	"reins/engine/internal/english"
 	"reins/metrics"
 )
 
@@ -50,14 +51,14 @@ func (t *Trainer) variant(task task, controls []string, random *rand.Rand) task 
 func (t *Trainer) headlineVariant(example Example, random *rand.Rand) string {
 	words, lengths := metrics.WordCount(example.Reference), t.Settings.Length
 	if random.Float64() < t.Settings.ML.Cuts {
-		shorter := slices.DeleteFunc(control.Shortenings(example.Reference), func(text string) bool { return metrics.WordCount(text) < lengths.FewestWords })
+		shorter := slices.DeleteFunc(english.Shortenings(example.Reference), func(text string) bool { return metrics.WordCount(text) < lengths.FewestWords })
 		if len(shorter) > 0 {
 			return shorter[random.IntN(len(shorter))]
 		}
 	}
 	// Whole phrases seldom fill all the room, so the upper half of the range is aimed at.
 	most := cmp.Or(lengths.MostWords, 2*words)
-	return control.Lengthen(example.Reference, example.Document, most-random.IntN(max(most-words, 0)/2+1))
+	return english.Lengthen(example.Reference, example.Document, most-random.IntN(max(most-words, 0)/2+1))
 }
 
 func withoutASentence(text string, random *rand.Rand) string {
@@ -90,7 +91,7 @@ func (t *Trainer) cutShort(example Example, random *rand.Rand) (text string, roo
 		}
 	}
 	last := len(sentences) - 1
-	cuts := slices.DeleteFunc(control.Phrases(sentences[last], t.Settings.Corpus.Tokenized), func(cut string) bool { return metrics.WordCount(cut) > longestCut })
+	cuts := slices.DeleteFunc(english.Phrases(sentences[last], t.Settings.Corpus.Tokenized), func(cut string) bool { return metrics.WordCount(cut) > longestCut })
 	if len(cuts) == 0 {
 		return "", 0, false
 	}

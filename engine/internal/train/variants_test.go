@@ -8,15 +8,16 @@ import (
 
 	"reins/engine/control"
 	"reins/engine/internal/decode"
+	"reins/engine/internal/english"
 	"reins/metrics"
 )
 
 func TestASentenceIsCutOnlyAtTheEndOfAPhrase(t *testing.T) {
-	got := control.Phrases("The council closed the old mill on Friday, after a fire.", false)
+	got := english.Phrases("The council closed the old mill on Friday, after a fire.", false)
 	if want := []string{"The council closed the old mill.", "The council closed the old mill on Friday."}; !slices.Equal(got, want) {
 		t.Errorf("raw text: %q", got)
 	}
-	got = control.Phrases("the council closed the old mill , after a fire .", true)
+	got = english.Phrases("the council closed the old mill , after a fire .", true)
 	if want := []string{"the council closed the old mill .", "the council closed the old mill , after a fire ."}; !slices.Equal(got, want) {
 		t.Errorf("tokenised text: %q", got)
 	}

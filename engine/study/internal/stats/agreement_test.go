@@ -1,10 +1,8 @@
-package metrics_test
+package stats
 
 import (
 	"math"
 	"testing"
-
-	"reins/metrics"
 )
 
 // unitsOf reads a string for each rater, with a digit for each unit and a dot for a missing rating.
@@ -41,8 +39,8 @@ func TestKrippendorffAgreesWithTheReference(t *testing.T) {
 			[3]float64{0.09523809523809534, 0.09523809523809534, 0.09523809523809534},
 		},
 	} {
-		for i, level := range []metrics.Level{metrics.Nominal, metrics.Ordinal, metrics.Interval} {
-			if got, defined := metrics.Krippendorff(unitsOf(c.raters...), level); !defined || !near(got, c.want[i], 1e-12) {
+		for i, level := range []Level{Nominal, Ordinal, Interval} {
+			if got, defined := Krippendorff(unitsOf(c.raters...), level); !defined || !near(got, c.want[i], 1e-12) {
 				t.Errorf("%s, level %d: got %v, %t, want %v", name, level, got, defined, c.want[i])
 			}
 		}
@@ -51,7 +49,7 @@ func TestKrippendorffAgreesWithTheReference(t *testing.T) {
 
 func TestKrippendorffIsUndefinedWithoutPairsThatVary(t *testing.T) {
 	for _, units := range [][][]float64{nil, unitsOf("123"), unitsOf("1.", ".2"), unitsOf("551", "55.")} {
-		if alpha, defined := metrics.Krippendorff(units, metrics.Interval); defined {
+		if alpha, defined := Krippendorff(units, Interval); defined {
 			t.Errorf("%v: got %v", units, alpha)
 		}
 	}

@@ -1,4 +1,4 @@
-package metrics
+package stats
 
 import (
 	"math"
@@ -101,7 +101,7 @@ func (m MixedModel) Simulate(design []Contrast, studies int, seed uint64) Simula
 	// The variance of the mean is the sum of the three variances, so weighted.
 	raterWeight, itemWeight, noiseWeight := concentration(byRater, all), concentration(byItem, all), 1/all.count
 
-	random, drawn := seeded(seed), make([]Contrast, len(design))
+	random, drawn := rand.New(rand.NewPCG(seed, ^seed)), make([]Contrast, len(design))
 	simulation := Simulation{make([]simulated, studies)}
 	for i := range simulation.studies {
 		raters, items := normals(random, len(byRater), m.RaterVariance), normals(random, len(byItem), m.ItemVariance)

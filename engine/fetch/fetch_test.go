@@ -1,4 +1,4 @@
-package engine
+package fetch
 
 import (
 	"bytes"
@@ -13,6 +13,7 @@ import (
 	"github.com/parquet-go/parquet-go"
 
 	"reins/engine/corpus"
+	"reins/internal/expect"
 	"reins/models/hub/hubtest"
 )
 
@@ -28,7 +29,7 @@ func newsOnHub(t *testing.T) *hubtest.StandIn {
 		{"split": "test", "path": "3.0.0/test-*"}, {"split": "hard", "path": "3.0.0/hard-*"}]}]}`}
 	for _, name := range []string{"train-0", "train-1", "validation-0", "test-0", "hard-0"} {
 		var file bytes.Buffer
-		check(t, parquet.Write(&file, []row{{story, "Crews strike.", name}}))
+		expect.NoError(t, parquet.Write(&file, []row{{"The ferry crews said the strike was for pay.", "Crews strike.", name}}))
 		main.Files["3.0.0/"+name+".parquet"] = file.String()
 	}
 	t.Chdir(t.TempDir())
@@ -38,11 +39,11 @@ func newsOnHub(t *testing.T) *hubtest.StandIn {
 func wantSplits(t *testing.T, dir, want string) {
 	t.Helper()
 	opened, err := corpus.Open(dir)
-	check(t, err)
+	expect.NoError(t, err)
 	ids := map[string][]string{}
 	for _, split := range opened.Splits() {
 		documents, err := opened.Read(split)
-		check(t, err)
+		expect.NoError(t, err)
 		for _, document := range documents {
 			ids[split] = append(ids[split], document.ID)
 		}
@@ -52,45 +53,38 @@ func wantSplits(t *testing.T, dir, want string) {
 	}
 }
 
-func wantRefusal(t *testing.T, err error, words string) {
-	t.Helper()
-	if err == nil || !strings.Contains(err.Error(), words) {
-		t.Errorf("got the error %v, want one with %q", err, words)
-	}
-}
-
 const allOfNews = "map[test:[test-0] train:[train-0 train-1] valid:[validation-0]]"
 
 func TestAFetchedFolderOpensAsACorpus(t *testing.T) {
 	newsOnHub(t)
-	got, err := FetchCorpus(t.Context(), Fetching{Name: "cnndm"})
-	check(t, err)
+	got, err := Corpus(t.Context(), Request{Name: "cnndm"})
+	expect.NoError(t, err)
 	if got.Commit != hubtest.Commit("main") || got.Already || !slices.Equal(got.Others, []string{"hard"}) {
 		t.Errorf("got %+v", got)
 	}
 	wantSplits(t, "cnndm", allOfNews)
 
 	existing := t.TempDir()
-	_, err = FetchCorpus(t.Context(), Fetching{Name: "cnndm", Splits: []string{"validation", "test=hard"}, Folder: existing})
-	check(t, err)
+	_, err = Corpus(t.Context(), Request{Name: "cnndm", Splits: []string{"validation", "test=hard"}, Folder: existing})
+	expect.NoError(t, err)
 	wantSplits(t, existing, "map[test:[hard-0] valid:[validation-0]]")
 }
 
 func TestOnlyAWholeFolderServesOffline(t *testing.T) {
 	newsOnHub(t)
-	_, err := FetchCorpus(t.Context(), Fetching{Name: "cnndm"})
-	check(t, err)
+	_, err := Corpus(t.Context(), Request{Name: "cnndm"})
+	expect.NoError(t, err)
 	t.Setenv("HF_HUB_OFFLINE", "1")
-	if got, err := FetchCorpus(t.Context(), Fetching{Name: "cnndm"}); err != nil || !got.Already {
+	if got, err := Corpus(t.Context(), Request{Name: "cnndm"}); err != nil || !got.Already {
 		t.Errorf("got %+v, %v", got, err)
 	}
-	_, err = FetchCorpus(t.Context(), Fetching{Name: "cnndm", Folder: "other"})
-	wantRefusal(t, err, "HF_HUB_OFFLINE")
-	_, err = FetchCorpus(t.Context(), Fetching{Name: "cnndm", Config: "1.0.0"})
-	wantRefusal(t, err, "already holds")
-	check(t, os.Truncate(filepath.Join("cnndm", "test-00000-of-00001.parquet"), 5))
-	_, err = FetchCorpus(t.Context(), Fetching{Name: "cnndm"})
-	wantRefusal(t, err, "already holds")
+	_, err = Corpus(t.Context(), Request{Name: "cnndm", Folder: "other"})
+	expect.Error(t, err, "HF_HUB_OFFLINE")
+	_, err = Corpus(t.Context(), Request{Name: "cnndm", Config: "1.0.0"})
+	expect.Error(t, err, "already holds")
+	expect.NoError(t, os.Truncate(filepath.Join("cnndm", "test-00000-of-00001.parquet"), 5))
+	_, err = Corpus(t.Context(), Request{Name: "cnndm"})
+	expect.Error(t, err, "already holds")
 }
 
 func TestACutOrWrongDownloadLeavesNoCorpus(t *testing.T) {
@@ -103,8 +97,8 @@ func TestACutOrWrongDownloadLeavesNoCorpus(t *testing.T) {
 			}
 			return last
 		}
-		_, err := FetchCorpus(t.Context(), Fetching{Name: "cnndm"})
-		wantRefusal(t, err, words)
+		_, err := Corpus(t.Context(), Request{Name: "cnndm"})
+		expect.Error(t, err, words)
 		if left, _ := os.ReadDir("."); len(left) > 0 {
 			t.Errorf("%v was left", left)
 		}
@@ -114,15 +108,15 @@ func TestACutOrWrongDownloadLeavesNoCorpus(t *testing.T) {
 			}
 			return false
 		}
-		_, err = FetchCorpus(t.Context(), Fetching{Name: "cnndm"})
-		check(t, err)
+		_, err = Corpus(t.Context(), Request{Name: "cnndm"})
+		expect.NoError(t, err)
 		wantSplits(t, "cnndm", allOfNews)
 	}
 }
 
 func TestAWrongFetchNamesItsCause(t *testing.T) {
 	newsOnHub(t)
-	for words, asked := range map[string]Fetching{
+	for words, asked := range map[string]Request{
 		"name cnndm, xsum":            {Name: "news"},
 		"not a hub name":              {Name: "acme/a?b"},
 		"acme/absent: not found":      {Name: "acme/absent"},
@@ -131,7 +125,7 @@ func TestAWrongFetchNamesItsCause(t *testing.T) {
 		`no split "easy", only hard,`: {Name: "cnndm", Splits: []string{"test=easy"}},
 		"asked for twice":             {Name: "cnndm", Splits: []string{"valid", "dev"}},
 	} {
-		_, err := FetchCorpus(t.Context(), asked)
-		wantRefusal(t, err, words)
+		_, err := Corpus(t.Context(), asked)
+		expect.Error(t, err, words)
 	}
 }

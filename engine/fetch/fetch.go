@@ -1,4 +1,7 @@
-package engine
+// Package fetch downloads a data set from the Hugging Face hub into a folder that opens as a corpus.
+//
+// It is not part of the offered API.
+package fetch
 
 import (
 	"cmp"
@@ -18,16 +21,16 @@ import (
 	"reins/models/hub"
 )
 
-// fetchRecord is hidden, so that it is not read as part of the corpus.
-const fetchRecord = ".fetched.json"
+// noteFile is hidden, so that it is not read as part of the corpus.
+const noteFile = ".fetched.json"
 
 var shortCorpora = map[string]struct{ name, config string }{
 	"cnndm": {"abisee/cnn_dailymail", "3.0.0"},
 	"xsum":  {name: "EdinburghNLP/xsum"},
 }
 
-// Fetching asks for a data set on the Hugging Face hub.
-type Fetching struct {
+// Request asks for a data set on the Hugging Face hub.
+type Request struct {
 	// Name is cnndm, xsum or OWNER/NAME.
 	Name string `json:"name"`
 	// Config and Revision are the data set's default and its main branch when empty.
@@ -40,23 +43,23 @@ type Fetching struct {
 	Progress func(control.Progress) `json:"-"`
 }
 
-// Fetched is a folder that opens as a corpus, and where it came from.
-type Fetched struct {
+// Result is a folder that opens as a corpus, and where it came from.
+type Result struct {
 	Folder string `json:"folder"`
 	Name   string `json:"name"`
 	Config string `json:"config"`
 	Commit string `json:"commit"`
 	// Converted is true if the files are the hub's conversion to Parquet, and not the authors' own.
-	Converted bool           `json:"converted"`
-	Splits    []FetchedSplit `json:"splits"`
+	Converted bool    `json:"converted"`
+	Splits    []Split `json:"splits"`
 	// Others are the data set's splits that were not fetched.
 	Others []string `json:"others,omitempty"`
 	// Already is true if the folder held all this before, so that the hub was not asked.
 	Already bool `json:"already"`
 }
 
-// FetchedSplit is one split of a fetched corpus.
-type FetchedSplit struct {
+// Split is one split of a fetched corpus.
+type Split struct {
 	// Name is train, valid or test, and Source is the data set's own name for it.
 	Name   string   `json:"name"`
 	Source string   `json:"source"`
@@ -66,65 +69,64 @@ type FetchedSplit struct {
 	Partial bool `json:"partial"`
 }
 
-// fetchNote is what a folder records of the fetch that filled it.
-type fetchNote struct {
-	Asked Fetching `json:"asked"`
-	Got   Fetched  `json:"got"`
+// note is what a folder records of the fetch that filled it.
+type note struct {
+	Asked Request `json:"asked"`
+	Got   Result  `json:"got"`
 }
 
-// FetchCorpus downloads a data set's Parquet files into the hub's cache, and copies them
+// Corpus downloads a data set's Parquet files into the hub's cache, and copies them
 // to a folder, which is filled whole or not at all. Fetching again continues a cut download.
-func FetchCorpus(ctx context.Context, asked Fetching) (Fetched, error) {
+func Corpus(ctx context.Context, asked Request) (Result, error) {
 	dir := cmp.Or(asked.Folder, path.Base(asked.Name))
 	if short, known := shortCorpora[asked.Name]; known {
 		asked.Name, asked.Config = short.name, cmp.Or(asked.Config, short.config)
 	} else if strings.Count(asked.Name, "/") != 1 || filepath.IsAbs(asked.Name) || strings.HasPrefix(asked.Name, ".") {
-		return Fetched{}, invalid("there is no data set %q: name cnndm, xsum, or one on the hub as OWNER/NAME", asked.Name)
+		return Result{}, invalid("there is no data set %q: name cnndm, xsum, or one on the hub as OWNER/NAME", asked.Name)
 	}
 	wanted, err := wantedSplits(asked.Splits)
 	if err != nil {
-		return Fetched{}, err
+		return Result{}, err
 	}
 	if before, whole := fetchedBefore(dir, asked); whole {
 		return before, nil
 	}
 	if err := folder.CheckFree(dir); err != nil {
-		return Fetched{}, invalid("%v", err)
+		return Result{}, invalid("%v", err)
 	}
-	report := reporter(asked.Progress)
-	report.say(control.Progress{Activity: "listing " + asked.Name})
-	found, err := hub.FindDataset(ctx, asked.Name, asked.Config, asked.Revision, report.download)
+	asked.say(control.Progress{Activity: "listing " + asked.Name})
+	found, err := hub.FindDataset(ctx, asked.Name, asked.Config, asked.Revision, asked.sayDownload)
 	if errors.Is(err, hub.ErrWhichConfig) {
-		return Fetched{}, invalid("%v, with --config", err)
+		return Result{}, invalid("%v, with --config", err)
 	} else if err != nil {
-		return Fetched{}, err
+		return Result{}, err
 	}
-	got := Fetched{Folder: dir, Name: found.Name, Config: found.Config, Commit: found.Commit, Converted: found.Converted}
+	got := Result{Folder: dir, Name: found.Name, Config: found.Config, Commit: found.Commit, Converted: found.Converted}
 	if got.Splits, got.Others, err = chooseSplits(found, wanted); err != nil {
-		return Fetched{}, err
+		return Result{}, err
 	}
 	var files []string
 	for _, split := range got.Splits {
 		files = append(files, found.Splits[split.Source]...)
 	}
-	cached, err := found.Fetch(ctx, files, report.download)
+	cached, err := found.Fetch(ctx, files, asked.sayDownload)
 	if err != nil {
-		return Fetched{}, err
+		return Result{}, err
 	}
-	report.say(control.Progress{Activity: "copying to " + dir})
+	asked.say(control.Progress{Activity: "copying to " + dir})
 	err = folder.Fill(dir, func(into string) error {
 		for i, split := range got.Splits {
 			if err := got.Splits[i].copyShards(cached.Dir, found.Splits[split.Source], into); err != nil {
 				return err
 			}
 		}
-		return folder.WriteFile(filepath.Join(into, fetchRecord), func(w io.Writer) error { return json.NewEncoder(w).Encode(fetchNote{asked, got}) })
+		return folder.WriteFile(filepath.Join(into, noteFile), func(w io.Writer) error { return json.NewEncoder(w).Encode(note{asked, got}) })
 	})
 	return got, err
 }
 
 // copyShards copies, since writing to a link would change the cache. No name of the server's is kept.
-func (s *FetchedSplit) copyShards(from string, files []string, into string) error {
+func (s *Split) copyShards(from string, files []string, into string) error {
 	for i, file := range files {
 		name := fmt.Sprintf("%s-%05d-of-%05d.parquet", s.Name, i, len(files))
 		s.Files = append(s.Files, name)
@@ -146,15 +148,15 @@ func (s *FetchedSplit) copyShards(from string, files []string, into string) erro
 }
 
 // fetchedBefore reports whether a folder still holds the answer to the same request.
-func fetchedBefore(dir string, asked Fetching) (Fetched, bool) {
-	var note fetchNote
-	text, err := os.ReadFile(filepath.Join(dir, fetchRecord))
-	if err != nil || json.Unmarshal(text, &note) != nil {
-		return Fetched{}, false
+func fetchedBefore(dir string, asked Request) (Result, bool) {
+	var kept note
+	text, err := os.ReadFile(filepath.Join(dir, noteFile))
+	if err != nil || json.Unmarshal(text, &kept) != nil {
+		return Result{}, false
 	}
-	was := note.Asked
+	was := kept.Asked
 	whole := was.Name == asked.Name && was.Config == asked.Config && was.Revision == asked.Revision && slices.Equal(was.Splits, asked.Splits)
-	for _, split := range note.Got.Splits {
+	for _, split := range kept.Got.Splits {
 		var size int64
 		for _, file := range split.Files {
 			if info, err := os.Stat(filepath.Join(dir, file)); err == nil {
@@ -163,6 +165,20 @@ func fetchedBefore(dir string, asked Fetching) (Fetched, bool) {
 		}
 		whole = whole && size == split.Bytes
 	}
-	note.Got.Folder, note.Got.Already = dir, true
-	return note.Got, whole
+	kept.Got.Folder, kept.Got.Already = dir, true
+	return kept.Got, whole
+}
+
+func (r Request) say(progress control.Progress) {
+	if r.Progress != nil {
+		r.Progress(progress)
+	}
+}
+
+func (r Request) sayDownload(p hub.Progress) {
+	r.say(control.Progress{Activity: p.Activity(), Done: p.Done, Total: p.Total, Bytes: p.Wait == 0})
+}
+
+func invalid(format string, args ...any) error {
+	return &control.RequestError{Reason: fmt.Sprintf(format, args...)}
 }

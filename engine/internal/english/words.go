@@ -1,9 +1,14 @@
-package control
+// Package english judges by rules of thumb where an English sentence or headline
+// may end. Costs, training targets and decoding share them.
+package english
 
-import "strings"
+import (
+	"strings"
+	"unicode"
+)
 
-// danglers are words that leave a sentence wanting more.
-var danglers = wordSet(`a an the his her its their our my your whose another every each any some no this these those
+// Danglers are words that leave a sentence wanting more.
+var Danglers = wordSet(`a an the his her its their our my your whose another every each any some no this these those
 	and or but nor as if because although though while when where whether than that which who whom what how why
 	of to in on at by for with from into onto upon about after before during since until despite between among against
 	without within toward towards via per including like near under over through across amid
@@ -11,8 +16,8 @@ var danglers = wordSet(`a an the his her its their our my your whose another eve
 	do does did not n't 's ’s 're 've 'll 'd he she they we i very also just only more most such so then now
 	mr mrs ms dr`)
 
-// openers begin a phrase that a sentence can do without, so one may end before them.
-var openers = wordSet(`and or but because although though while when where who which after before during since until despite
+// Openers begin a phrase that a sentence can do without, so one may end before them.
+var Openers = wordSet(`and or but because although though while when where who which after before during since until despite
 	in on at by for with from into near under over through across amid against without within following including
 	as yesterday today tonight last earlier this next`)
 
@@ -27,10 +32,10 @@ var verbs = wordSet(`is are was were am has have had will would shall should can
 	go goes help hold hope include insist involve keep know lead live look love make mean meet need offer plan play provide remain
 	report require return reveal run say see seem sell show sit speak stand suggest take tell think travel urge use want warn win work write`)
 
-// finiteVerbs each begin a clause's verb, and joiners let another clause begin.
+// FiniteVerbs each begin a clause's verb, and Joiners let another clause begin.
 var (
-	finiteVerbs = wordSet(`is are was were has have had will would could should must might can`)
-	joiners     = wordSet(`and or but so as if because although though while when where whether than that which who whom whose what how why
+	FiniteVerbs = wordSet(`is are was were has have had will would could should must might can`)
+	Joiners     = wordSet(`and or but so as if because although though while when where whether than that which who whom whose what how why
 	after before since until once say says said saying tell tells told claim claims claimed warned admitted confirmed announced
 	insisted revealed believe believes think thinks suggest suggests found`)
 )
@@ -43,12 +48,7 @@ func wordSet(words string) map[string]bool {
 	return set
 }
 
-// numberWords leaves out "one", which is mostly a pronoun.
-var numberWords = map[string]string{
-	"two": "2", "three": "3", "four": "4", "five": "5", "six": "6", "seven": "7", "eight": "8", "nine": "9", "ten": "10",
-	"eleven": "11", "twelve": "12", "thirteen": "13", "fourteen": "14", "fifteen": "15", "sixteen": "16", "seventeen": "17",
-	"eighteen": "18", "nineteen": "19", "twenty": "20", "thirty": "30", "forty": "40", "fifty": "50", "sixty": "60",
-	"seventy": "70", "eighty": "80", "ninety": "90",
+// IsWord tells a word or a number from punctuation.
+func IsWord(token string) bool {
+	return strings.ContainsFunc(token, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })
 }
-
-var magnitudes = wordSet(`hundred thousand million billion trillion`)

@@ -1,4 +1,4 @@
-package control
+package english
 
 import (
 	"slices"
@@ -20,24 +20,6 @@ var (
 	// clauseWords begin something other than the phrase under way.
 	clauseWords = wordSet(`that which who whose where when while but said says told announced reported according`)
 )
-
-// danglingEnd is the part of the ending constraint that suits a headline, which is no sentence.
-func danglingEnd(e Episode) Cost {
-	words := strings.Fields(strings.ToLower(e.Summary))
-	last := len(words) - 1
-	if !Dangles(e.Summary) && !stray(words[last], e.Document) {
-		return Cost{}
-	}
-	return Cost{Value: 1, Words: wordRange(last, last)}
-}
-
-// stray is true of a scrap that the document lacks, with which a policy would otherwise learn to close a dangling phrase.
-func stray(word, document string) bool {
-	const shortestWord = 3
-	return len(word) < shortestWord && !slices.Contains(strings.FieldsFunc(strings.ToLower(document), func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r)
-	}), word)
-}
 
 // Dangles reports whether a text is empty, or its last word leaves it wanting more.
 func Dangles(text string) bool {
@@ -64,7 +46,7 @@ func DoubtfulEnding(headline, document string) (signs int) {
 
 func dangles(word string) bool {
 	loneLetter := len(word) == 1 && unicode.IsLetter(rune(word[0]))
-	return danglers[word] || loneLetter || strings.ContainsAny(word[len(word)-1:], ",;:-(`$")
+	return Danglers[word] || loneLetter || strings.ContainsAny(word[len(word)-1:], ",;:-(`$")
 }
 
 // Shortenings lists what is left of a headline when it is ended at the edge of
@@ -101,7 +83,7 @@ func Lengthen(headline, document string, most int) string {
 func newPhrase(words, said []string, room int) (phrase []string) {
 	for end := 2; end <= min(room, len(words)); end++ {
 		last := strings.ToLower(words[end-1])
-		repeats := !danglers[last] && slices.ContainsFunc(said, func(word string) bool { return alike(strings.ToLower(word), last) })
+		repeats := !Danglers[last] && slices.ContainsFunc(said, func(word string) bool { return alike(strings.ToLower(word), last) })
 		if repeats || breaksPhrase(last) || leadIns[last] && leadIns[words[end-2]] {
 			break
 		}
@@ -117,12 +99,12 @@ func endsPhrase(words []string, end int) bool {
 		return true
 	}
 	next := strings.ToLower(words[end])
-	return leadIns[next] || next == "and" || breaksPhrase(next) && !finiteVerbs[next] && next != unknownWord && next != "$"
+	return leadIns[next] || next == "and" || breaksPhrase(next) && !FiniteVerbs[next] && next != unknownWord && next != "$"
 }
 
 func breaksPhrase(word string) bool {
 	bracket := len(word) > 1 && word[0] == '-'
-	return clauseWords[word] || finiteVerbs[word] || bracket || word == unknownWord || word == "unk" ||
+	return clauseWords[word] || FiniteVerbs[word] || bracket || word == unknownWord || word == "unk" ||
 		!strings.ContainsFunc(word, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || r == '#' })
 }
 

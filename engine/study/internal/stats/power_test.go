@@ -1,17 +1,15 @@
-package metrics_test
+package stats
 
 import (
 	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
-
-	"reins/metrics"
 )
 
-func crossed(raters, items int) (design []metrics.Contrast) {
+func crossed(raters, items int) (design []Contrast) {
 	for i := range raters * items {
-		design = append(design, metrics.Contrast{Rater: i / items, Item: i % items})
+		design = append(design, Contrast{Rater: i / items, Item: i % items})
 	}
 	return design
 }
@@ -22,7 +20,7 @@ func TestAFullDesignIsFittedAsByANOVA(t *testing.T) {
 		contrasts[i].Difference = difference
 	}
 	// The mean squares are 6 for raters, 3.5 for items and 0.5 for the rest.
-	got, fitted := metrics.FitMixedModel(contrasts)
+	got, fitted := FitMixedModel(contrasts)
 	if !fitted || got.Effect != 2 || !near(got.RaterVariance, 5.5/3, 1e-12) || !near(got.ItemVariance, 3.0/2, 1e-12) || !near(got.NoiseVariance, 0.5, 1e-12) {
 		t.Errorf("got %+v, %t", got, fitted)
 	}
@@ -34,11 +32,11 @@ func TestVariancesAreRecoveredDespiteGaps(t *testing.T) {
 	for i := range raters {
 		raters[i], items[i] = 0.5*random.NormFloat64(), random.NormFloat64()
 	}
-	contrasts := slices.DeleteFunc(crossed(len(raters), len(items)), func(metrics.Contrast) bool { return random.IntN(4) > 0 })
+	contrasts := slices.DeleteFunc(crossed(len(raters), len(items)), func(Contrast) bool { return random.IntN(4) > 0 })
 	for i, c := range contrasts {
 		contrasts[i].Difference = 1 + raters[c.Rater] + items[c.Item] + 0.7*random.NormFloat64()
 	}
-	got, _ := metrics.FitMixedModel(contrasts)
+	got, _ := FitMixedModel(contrasts)
 	if !near(got.Effect, 1, 0.15) || !near(got.RaterVariance, 0.25, 0.06) || !near(got.ItemVariance, 1, 0.2) || !near(got.NoiseVariance, 0.49, 0.04) {
 		t.Errorf("got %+v", got)
 	}
@@ -47,15 +45,15 @@ func TestVariancesAreRecoveredDespiteGaps(t *testing.T) {
 func TestThereIsNoFitWithoutCrossingOrVariation(t *testing.T) {
 	oneRater, oneItem := crossed(1, 5), crossed(5, 1)
 	oneRater[0].Difference, oneItem[0].Difference = 1, 1
-	for _, contrasts := range [][]metrics.Contrast{nil, oneRater, oneItem, crossed(3, 3)} {
-		if got, fitted := metrics.FitMixedModel(contrasts); fitted {
+	for _, contrasts := range [][]Contrast{nil, oneRater, oneItem, crossed(3, 3)} {
+		if got, fitted := FitMixedModel(contrasts); fitted {
 			t.Errorf("%v: got %+v", contrasts, got)
 		}
 	}
 }
 
 func TestALargeStudyHasThePowerOfTheNormalTest(t *testing.T) {
-	model := metrics.MixedModel{RaterVariance: 0.2, ItemVariance: 0.3, NoiseVariance: 1}
+	model := MixedModel{RaterVariance: 0.2, ItemVariance: 0.3, NoiseVariance: 1}
 	simulation, standardError := model.Simulate(crossed(40, 40), 2000, 1), math.Sqrt(0.2/40+0.3/40+1.0/1600)
 	for errors, want := range map[float64]float64{0: 0.025, 1.96: 0.5, -2.8: 0.8} {
 		if got := simulation.Power(errors * standardError); !near(got, want, 0.03) {
@@ -71,12 +69,12 @@ func TestALargeStudyHasThePowerOfTheNormalTest(t *testing.T) {
 // They code the systems as ±1, so a difference is twice their coefficient. Each of their figures comes from
 // 200 studies, fitted by maximum likelihood, whose variances run low with few raters, so ours are lower.
 func TestPowerIsNearThePublishedFigures(t *testing.T) {
-	model := func(rater, item, noise float64) metrics.MixedModel {
-		return metrics.MixedModel{RaterVariance: 4 * rater * rater, ItemVariance: 4 * item * item, NoiseVariance: 2 * noise * noise}
+	model := func(rater, item, noise float64) MixedModel {
+		return MixedModel{RaterVariance: 4 * rater * rater, ItemVariance: 4 * item * item, NoiseVariance: 2 * noise * noise}
 	}
 	high, low := model(0.11, 0.14, 0.26), model(0.04, 0.13, 0.16)
 	for _, c := range []struct {
-		model  metrics.MixedModel
+		model  MixedModel
 		raters int
 		want   [4]float64
 	}{
@@ -93,3 +91,5 @@ func TestPowerIsNearThePublishedFigures(t *testing.T) {
 		}
 	}
 }
+
+func near(a, b, tolerance float64) bool { return math.Abs(a-b) <= tolerance }

@@ -1,4 +1,4 @@
-package control
+package english
 
 import (
 	"strings"
@@ -32,7 +32,7 @@ func beginnings(sentence string, tokenized bool, between func(last, next string)
 			continue
 		}
 		beginning := strings.TrimSuffix(strings.Join(words[:n], " "), ",")
-		if last, _ := utf8.DecodeLastRuneInString(beginning); isWord(string(last)) && isWhole(beginning+stop, sentence) {
+		if last, _ := utf8.DecodeLastRuneInString(beginning); IsWord(string(last)) && IsWhole(beginning+stop, sentence) {
 			whole = append(whole, beginning+stop)
 		}
 	}

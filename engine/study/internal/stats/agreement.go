@@ -1,4 +1,5 @@
-package metrics
+// Package stats has the statistics of a study: how far its raters agree, and its power.
+package stats
 
 import (
 	"maps"
