@@ -97,6 +97,9 @@ func (e *Engine) draftByModel(ctx context.Context, name string, documents []corp
 	if err != nil {
 		return nil, fmt.Errorf("cannot draft with %s: %w", name, err)
 	}
+	if model.Warning != "" {
+		progress.say(control.Progress{Activity: "drafting", Warning: "the drafter's " + model.Warning})
+	}
 	waiting, _ := ctx.Value(draftingKey{}).([]string)
 	if slices.Contains(waiting, model.Name) {
 		return nil, fmt.Errorf("%s takes its drafts from itself; name another drafter with --drafts", model.Name)

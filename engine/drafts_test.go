@@ -13,9 +13,11 @@ import (
 	"reins/engine/control"
 	"reins/engine/corpus"
 	"reins/engine/report"
+	"reins/internal/expect"
 	"reins/internal/shareddata"
 	"reins/metrics"
 	"reins/models/modeltest"
+	"reins/sessions"
 )
 
 func TestAFailedCommandsDraftsAreKept(t *testing.T) {
@@ -141,4 +143,25 @@ func TestTheLeadScoresAsUnderTheOriginalRouge(t *testing.T) {
 			t.Errorf("%d bytes: got %.2f, want %.2f", budget, got, want)
 		}
 	}
+}
+
+func TestADrafterSaysThatItPassedOverADamagedCheckpoint(t *testing.T) {
+	e := engineOn(t, "cpu")
+	settings := tinySettings(t, modeltest.T5(t))
+	settings.ML.Steps, settings.CMDP.Steps = 1, 1
+	run := trainedRun(t, e, settings)
+	check(t, os.Truncate(run.WeightsPath(2), 9))
+
+	var warnings []string
+	_, err := e.draft(t.Context(), "run@last", []corpus.Document{{Text: story}}, 1, reporter(nil).keeping(&warnings))
+	check(t, err)
+	expect.Contains(t, strings.Join(warnings, "\n"), "run@2 is damaged", "using run@1")
+
+	evaluation := Evaluation{Model: "draft", Drafts: "run@last", Corpus: tinyCorpus(t), Split: "valid", Counts: []int{3}, Metrics: []string{"rouge"}}
+	found, err := e.Evaluate(t.Context(), evaluation)
+	check(t, err)
+	expect.Contains(t, strings.Join(found.Warnings, "\n"), "run@2 is damaged")
+
+	_, err = e.stylizerSettings(sessions.Stylizer{Drafts: "run@last"})
+	expect.Error(t, err, "unless it names a step", "run@2 is damaged")
 }

@@ -3,6 +3,7 @@ package engine
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 
 	"reins/engine/control"
@@ -135,6 +136,17 @@ type reporter func(control.Progress)
 func (r reporter) say(progress control.Progress) {
 	if r != nil {
 		r(progress)
+	}
+}
+
+// keeping lists each warning once, for a caller that has its own place for them, and passes on the rest.
+func (r reporter) keeping(warnings *[]string) reporter {
+	return func(progress control.Progress) {
+		if progress.Warning == "" {
+			r.say(progress)
+		} else if !slices.Contains(*warnings, progress.Warning) {
+			*warnings = append(*warnings, progress.Warning)
+		}
 	}
 }
 

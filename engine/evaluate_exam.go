@@ -42,9 +42,7 @@ type exam struct {
 func (e *Engine) newExam(ctx context.Context, evaluation Evaluation, terms *examTerms) (*exam, error) {
 	x := &exam{Evaluation: evaluation, constraints: e.constraints(), precision: e.precision(), terms: terms}
 	x.Split = cmp.Or(x.Split, "test")
-	if x.Progress == nil {
-		x.Progress = func(control.Progress) {}
-	}
+	x.Progress = reporter(x.Progress).keeping(&x.warnings)
 	err := cmp.Or(
 		checkChoices("requests", []string{cmp.Or(x.Requests, report.Reference)}, report.Requests()),
 		checkChoices("metric", x.Metrics, report.Metrics()),

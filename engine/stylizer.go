@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"fmt"
 	"path/filepath"
 	"slices"
 
@@ -82,6 +83,9 @@ func (e *Engine) stylizerSettings(s sessions.Stylizer) (sessions.Stylizer, error
 		var model control.Model
 		if model, err = e.Describe(drafter.Name); shortNames[drafter.Name] == "" {
 			s.Drafts = model.Name
+		}
+		if model.Warning != "" {
+			err = fmt.Errorf("stylizer.drafts cannot be %q unless it names a step: %s", drafter.Name, model.Warning)
 		}
 	}
 	return s, err

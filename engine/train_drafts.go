@@ -25,18 +25,24 @@ type drafted struct {
 
 // draftExamples gives a rewriter's examples their drafts, and marks those of D2.
 func (e *Engine) draftExamples(ctx context.Context, trainer *train.Trainer, report reporter) error {
+	var warnings []string
 	made, err := train.Decide(trainer.Record.Group, func() (drafted, error) {
 		// The drafter's memory is not needed again.
 		defer e.unloadWhenFree()
 		valid := trainer.Valid[:min(len(trainer.Valid), trainer.Settings.Validation.Documents)]
 		d := drafted{Train: trainer.Train, Valid: valid}
-		err := e.buildD2(ctx, &d, trainer.Settings, report)
+		err := e.buildD2(ctx, &d, trainer.Settings, report.keeping(&warnings))
 		return d, err
 	})
 	if err != nil {
 		return err
 	}
 	trainer.Train, trainer.Valid = withDrafts(trainer.Train, made.Train), withDrafts(trainer.Valid, made.Valid)
+	for _, warning := range warnings {
+		if err := trainer.Record.Append(trainer.State.Note(warning)); err != nil {
+			return err
+		}
+	}
 	if trainer.Resumed || trainer.Settings.Parent.Name != "" {
 		return nil
 	}

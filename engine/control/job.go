@@ -55,4 +55,6 @@ type Progress struct {
 	Done, Total int64
 	// Bytes is true when Done and Total count bytes.
 	Bytes bool
+	// Warning, if set, should outlast the activity: a drafter has passed over a damaged checkpoint.
+	Warning string
 }

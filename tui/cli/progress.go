@@ -21,6 +21,10 @@ const (
 // progress reports slow work: on a terminal in one line that is overwritten, and
 // elsewhere in an occasional line for each activity.
 func (c *console) progress(p control.Progress) {
+	if p.Warning != "" {
+		c.sayf("warning: %s", p.Warning)
+		return
+	}
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	if p.Activity == "" {
