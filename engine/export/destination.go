@@ -62,7 +62,11 @@ func (d Destination) Save(r Results) error {
 		return err
 	}
 	f, _ := formatNamed(d.Format) // Render has found it
-	return replaceFile(d.Path, append(content, f.stamp(content)...))
+	err = replaceFile(d.Path, append(content, f.stamp(content)...))
+	if err == nil && f.comment == "" {
+		keepReceipt(d.Path, content)
+	}
+	return err
 }
 
 // saveLogs replaces only its own file in each log's folder, so other runs can share the folder.
@@ -140,7 +144,7 @@ func (f format) wrote(path string) bool {
 	defer file.Close()
 	limit, known := int64(stampedBytes), f.isStamped
 	if f.isOurs != nil {
-		limit, known = headBytes, f.isOurs
+		limit, known = headBytes, func(head []byte) bool { return f.isOurs(head) && !editedSinceReceipt(path) }
 	}
 	content, err := io.ReadAll(io.LimitReader(file, limit))
 	return err == nil && known(content)

@@ -17,6 +17,7 @@ func read(t *testing.T, path string) string {
 }
 
 func TestOnlyAnEarlierExportIsOverwritten(t *testing.T) {
+	t.Setenv("XDG_CACHE_HOME", t.TempDir())
 	for _, f := range formats {
 		d := Destination{Path: filepath.Join(t.TempDir(), "out"+strings.ToUpper(f.extensions[0]))}
 		d.Format, _ = FormatOf(d.Path)
@@ -24,10 +25,7 @@ func TestOnlyAnEarlierExportIsOverwritten(t *testing.T) {
 		must(t, d.Save(everywhere("second")))
 		contains(t, read(t, d.Path), "second")
 
-		own := []string{"id,document,summary\n", `{"id":"a"}`}
-		if f.comment != "" {
-			own = append(own, strings.Replace(read(t, d.Path), "second", "edited", 1))
-		}
+		own := []string{"id,document,summary\n", `{"id":"a"}`, strings.Replace(read(t, d.Path), "second", "edited", 1)}
 		for _, content := range own {
 			must(t, os.WriteFile(d.Path, []byte(content), 0o666))
 			if err := d.Save(everywhere("third")); !errors.Is(err, ErrOccupied) || read(t, d.Path) != content {
@@ -78,5 +76,14 @@ func TestWrongDestinationsAreRefusedBeforeAnyWork(t *testing.T) {
 	must(t, Destination{Path: dir + "/new/logs/", Format: TensorBoard}.Check())
 	if left, _ := os.ReadDir(dir); len(left) != 2 {
 		t.Errorf("checking left %v", left)
+	}
+}
+
+func TestRecordsWithoutAReceiptAreKnownByTheirFirstLine(t *testing.T) {
+	d := Destination{Path: filepath.Join(t.TempDir(), "out.csv"), Format: CSV}
+	for _, text := range []string{"first", "second"} {
+		t.Setenv("XDG_CACHE_HOME", t.TempDir())
+		must(t, d.Save(everywhere(text)))
+		contains(t, read(t, d.Path), text)
 	}
 }
