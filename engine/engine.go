@@ -29,6 +29,8 @@ type Options struct {
 	Tagger string
 	// Reading applies to every corpus that is named to the engine. A run keeps its own, from when it was created.
 	Reading sessions.Reading
+	// SeedGiven makes Reading.Seed override a run's own even when it is 0.
+	SeedGiven bool
 }
 
 // Engine is safe for concurrent use. It keeps the last model that it summarized with loaded.

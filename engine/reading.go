@@ -12,6 +12,9 @@ import (
 // readingOver lays the engine's options over those that a run's settings have.
 func (e *Engine) readingOver(own sessions.Reading) sessions.Reading {
 	given := e.options.Reading
+	if e.options.SeedGiven {
+		own.Seed = given.Seed
+	}
 	return sessions.Reading{
 		Document: cmp.Or(given.Document, own.Document), Summary: cmp.Or(given.Summary, own.Summary), ID: cmp.Or(given.ID, own.ID),
 		Subset: cmp.Or(given.Subset, own.Subset), Seed: cmp.Or(given.Seed, own.Seed), SkipBad: given.SkipBad || own.SkipBad,

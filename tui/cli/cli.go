@@ -102,6 +102,7 @@ func (a *app) action(work func(command *cobra.Command, args []string) error) fun
 		if a.options.Home, a.failure = sessions.Home(); a.failure != nil {
 			return
 		}
+		a.options.SeedGiven = command.Flags().Changed("split-seed")
 		if a.engine, a.failure = engine.New(a.options); a.failure != nil {
 			return
 		}

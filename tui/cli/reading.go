@@ -72,11 +72,15 @@ func (a *app) saySkipped(rows []corpus.BadRow) {
 
 // refuseReading is for a resume, where the reading flags would be passed over.
 func (a *app) refuseReading() error {
-	return refuseFlags(a.options.Reading, "--resume: the corpus is read as it was at the start")
+	return a.refuseFlags(a.options.Reading, "--resume: the corpus is read as it was at the start")
 }
 
-func refuseFlags(unused sessions.Reading, with string) error {
-	if flags := desk.ReadingFlags(unused); flags != nil {
+func (a *app) refuseFlags(unused sessions.Reading, with string) error {
+	flags := desk.ReadingFlags(unused)
+	if a.options.SeedGiven {
+		flags = append(flags, "--split-seed")
+	}
+	if flags != nil {
 		return usagef("%s cannot be used with %s", flags[0], with)
 	}
 	return nil

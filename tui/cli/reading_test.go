@@ -41,6 +41,8 @@ func TestARunKeepsHowItsCorpusWasRead(t *testing.T) {
 	if other := u.summarizedIDs(path, "--model", "odd", "--split-seed", "6"); slices.Equal(other, held) {
 		t.Errorf("another seed has the same test split, %q", held)
 	}
+	unseeded := u.summarizedIDs(slices.Concat([]string{path, "--model", "lead", "--skip-bad-rows"}, flags[:6])...)
+	equal(t, "the test split of seed 0", u.summarizedIDs(path, "--model", "odd", "--split-seed", "0"), unseeded)
 
 	evaluate := []string{"evaluate", "--model", "odd", "--corpus", path, "--metrics", "rouge", "--json"}
 	contains(t, u.run(evaluate...).stdout, fmt.Sprintf(`"documents":%d`, len(held)), "split-seed:5", "skipped 1 bad row")
@@ -49,5 +51,5 @@ func TestARunKeepsHowItsCorpusWasRead(t *testing.T) {
 	u.run("runs", "pin", "odd", "--id", "k7")
 	u.run("runs", "fork", "odd@last", "--name", "child", "--cmdp-steps", "1")
 	u.run("train", "--resume", "child")
-	u.refused(exitUsage, "--split-seed cannot be used with --resume", "train", "--resume", "child", "--split-seed", "6")
+	u.refused(exitUsage, "--split-seed cannot be used with --resume", "train", "--resume", "child", "--split-seed", "0")
 }

@@ -48,7 +48,7 @@ func (a *app) restyle(ctx context.Context, path string, o summarizeOptions) erro
 		return err
 	}
 	reading := a.options.Reading
-	if err := refuseFlags(sessions.Reading{Subset: reading.Subset, Seed: reading.Seed, SkipBad: reading.SkipBad}, "restyle, which takes every row"); err != nil {
+	if err := a.refuseFlags(sessions.Reading{Subset: reading.Subset, Seed: reading.Seed, SkipBad: reading.SkipBad}, "restyle, which takes every row"); err != nil {
 		return err
 	}
 	documents, err := corpus.Options(reading).ReadDrafted(path, a.stdin, o.drafts != "")

@@ -50,7 +50,7 @@ reins score outputs.jsonl --metrics rouge,bertscore --json`,
 }
 
 func (a *app) score(ctx context.Context, path string, o scoreOptions) error {
-	if err := refuseFlags(a.options.Reading, "score, which takes every row by its own column names"); err != nil {
+	if err := a.refuseFlags(a.options.Reading, "score, which takes every row by its own column names"); err != nil {
 		return err
 	}
 	pairs, err := corpus.ReadPairs(path)
