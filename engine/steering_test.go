@@ -234,3 +234,24 @@ func TestASampleExplainsItsAdvantage(t *testing.T) {
 		t.Errorf("phrases %+v (%v)", phrases, err)
 	}
 }
+
+func TestAForkToFixedWeightsPenalisesItsGreedyBaseline(t *testing.T) {
+	e := engineOn(t, "cpu", control.Constraint{Name: "toll", Cost: func(control.Episode) control.Cost { return control.Cost{Value: 1} }})
+	settings := tinySettings(t, modeltest.T5(t))
+	settings.ML.Steps, settings.CMDP.Steps, settings.CMDP.Baseline = 1, 1, "greedy"
+	settings.Constraints, settings.Multipliers.Initial = []sessions.Constraint{{Name: "toll"}}, 5
+	parent := trainedRun(t, e, settings)
+	child, err := e.Fork(sessions.Fork{Parent: parent.Name, Checkpoint: "last", Name: "fixed", Edits: []sessions.Edit{{Key: sessions.KeyRule, Value: "fixed"}}})
+	check(t, err)
+	check(t, e.Train(t.Context(), child.Name, Watch{}))
+
+	// A reward is from 0 to 1, so only the toll can make a baseline negative.
+	for step, run := range map[int]*sessions.Run{2: parent, 3: child} {
+		samples, err := run.SamplesAt(step)
+		check(t, err)
+		penalised := slices.ContainsFunc(samples, func(s sessions.Sample) bool { return s.Baseline < 0 })
+		if len(samples) == 0 || penalised != (run == child) {
+			t.Errorf("%s has the samples %+v", run.Name, samples)
+		}
+	}
+}

@@ -129,7 +129,8 @@ func (t *Trainer) baselines(ctx context.Context, s *tensor.Scope, reading decode
 	})
 	for _, r := range greedy {
 		baseline := r.reward
-		if settings.Baseline == BaselineGreedyCosts {
+		// An edit may have brought in fixed weights, which penalise the baseline as the paper does.
+		if settings.Baseline == BaselineGreedyCosts || t.Settings.Multipliers.Rule == RuleFixed {
 			baseline = t.penalised(r)
 		}
 		baselines = append(baselines, slices.Repeat([]float64{baseline}, settings.Samples)...)
