@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 	"path/filepath"
+	"slices"
 
 	"reins/engine/control"
+	"reins/models"
 	"reins/models/hub"
 	"reins/models/tokenizer"
 )
@@ -20,8 +22,11 @@ func (e *Engine) InputLimit(ctx context.Context, model string, progress func(con
 	}
 	settings := found.settings
 	limit := control.InputLimit{Model: model, Tokens: settings.Corpus.SourceTokens}
+	if settings.Model == models.ControlSum {
+		return found.countingPieces(limit)
+	}
 	if designs[settings.Model].build != nil {
-		limit.Count = found.countPieces
+		limit.Count = found.countWords
 		return limit, nil
 	}
 
@@ -51,10 +56,27 @@ func (e *Engine) resolveUntrained(name string) (resolved, error) {
 	return resolved{settings: settings}, nil
 }
 
-// countPieces counts as a network trained from nothing does. One that has been trained keeps to the ways of its own corpus.
-func (r resolved) countPieces(document string, tokenized bool) int {
+// countWords counts as a network trained from nothing does. One that has been trained keeps to the ways of its own corpus.
+func (r resolved) countWords(document string, tokenized bool) int {
 	if r.weights == "" {
 		r.settings.Corpus.Tokenized = tokenized
 	}
 	return len(r.splitter()(document))
+}
+
+// countingPieces completes a limit for ControlSum, which spells a word in one or more pieces.
+func (r resolved) countingPieces(limit control.InputLimit) (control.InputLimit, error) {
+	var count func(string) int
+	limit.Count = func(document string, _ bool) int { return count(document) }
+	if r.weights != "" {
+		pieces, err := models.StoredWords(r.weights)
+		count = models.PieceCounter(pieces, r.splitter())
+		return limit, err
+	}
+	limit.Fit = func(documents []string, tokenized bool) {
+		r.settings.Corpus.Tokenized = tokenized
+		pieces := models.FitPieces(slices.Values(documents), r.splitter(), r.settings.ControlSum.Vocabulary)
+		count = models.PieceCounter(pieces, r.splitter())
+	}
+	return limit, nil
 }

@@ -3,13 +3,17 @@ package engine
 import (
 	"math"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
+	"reins/engine/audit"
 	"reins/engine/control"
+	"reins/engine/corpus"
 	"reins/engine/internal/train"
 	"reins/engine/report"
+	"reins/internal/expect"
 	"reins/models"
 	"reins/models/modeltest"
 	"reins/sessions"
@@ -190,4 +194,27 @@ func TestThePaperRecipeWithFixedMultipliersIsThePapersMDP(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestAnAuditCountsControlSumsPiecesAndNotItsWords(t *testing.T) {
+	e := engineOn(t, "cpu")
+	settings := tinyRival(t, e, models.ControlSum, recipeQuick)
+	settings.Corpus.SourceTokens = 8
+	run := trainedRun(t, e, settings)
+	limit, err := e.InputLimit(t.Context(), run.Name, nil)
+	check(t, err)
+	for document, cut := range map[string]bool{"the mill": false, "themillthemillthemillthemillthemillthemillthemillthemillthemill": true} {
+		outputs, err := e.Summarize(t.Context(), control.Job{Model: run.Name, Items: []control.Item{{Document: document}}})
+		check(t, err)
+		expect.Equal(t, "cut by the model, and by the count", []bool{outputs[0][0].SourceCut, limit.Count(document, false) > limit.Tokens}, []bool{cut, cut})
+	}
+
+	// No pair of these letters comes twice, so a new network would join none.
+	path := filepath.Join(t.TempDir(), "one.jsonl")
+	check(t, os.WriteFile(path, []byte(`{"document": "abcdefg", "summary": "abc"}`), 0o600))
+	source, err := corpus.Open(path)
+	check(t, err)
+	found, err := audit.Run(t.Context(), source, audit.Options{Models: e, Model: models.ControlSum})
+	check(t, err)
+	expect.Equal(t, "the pieces of a space and seven letters", found.Cut.MedianTokens, 8)
 }

@@ -26,3 +26,9 @@ func NewControlSum(s *tensor.Scope, config ControlSumConfig, additions policy.Ad
 func FitPieces(texts iter.Seq[string], split Splitter, count int) []string {
 	return convolution.FitPieces(texts, split, count)
 }
+
+// PieceCounter counts the tokens that a ControlSum with these pieces would make of a text.
+func PieceCounter(pieces []string, split Splitter) func(text string) int {
+	lexicon := convolution.Lexicon(pieces, split)
+	return func(text string) int { return len(lexicon.Encode(text)) }
+}

@@ -61,16 +61,19 @@ func (t *tally) take(row corpus.Row) {
 	}
 }
 
-// settle judges the form by the documents so far, and counts them.
+// settle judges the form, and fits a new model's tokens, by the documents so far. Then it counts them.
 func (t *tally) settle() {
 	if t.settled {
 		return
 	}
-	documents := make([]corpus.Document, len(t.opening))
+	documents, texts := make([]corpus.Document, len(t.opening)), make([]string, len(t.opening))
 	for i, row := range t.opening {
-		documents[i] = row.Document
+		documents[i], texts[i] = row.Document, row.Document.Text
 	}
 	t.form, t.settled = corpus.Form{Tokenized: corpus.Tokenized(documents), Headlines: corpus.Headlines(documents)}, true
+	if fit := t.measures.limit.Fit; fit != nil {
+		fit(texts, t.form.Tokenized)
+	}
 	for _, row := range t.opening {
 		t.count(row)
 	}

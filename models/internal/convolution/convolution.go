@@ -49,7 +49,7 @@ type Model struct {
 
 // New builds a network with a control token for each of so many length bins, and for each abstractiveness bin.
 func New(l *nn.Loader, c Config, bins int) *Model {
-	m := &Model{Config: c, lexicon: pointer.NewLexicon(c.Pieces, speller(c.Pieces, c.Split))}
+	m := &Model{Config: c, lexicon: Lexicon(c.Pieces, c.Split)}
 	unwritten, tokens := []int{pointer.UnknownToken, pointer.StartToken}, m.lexicon.Size()+policy.DensityBins+bins
 	for token := m.lexicon.Size(); token < tokens; token++ {
 		unwritten = append(unwritten, token)

@@ -124,6 +124,11 @@ func (c *candidates) Pop() any {
 	return last
 }
 
+// Lexicon spells the words that split finds in some pieces.
+func Lexicon(pieces []string, split pointer.Splitter) pointer.Lexicon {
+	return pointer.NewLexicon(pieces, speller(pieces, split))
+}
+
 // speller cuts a text's words into pieces. A digit that they lack is read as #, as Gigaword spells numbers.
 func speller(pieces []string, split pointer.Splitter) pointer.Splitter {
 	ranks := make(map[string]int, len(pieces))
