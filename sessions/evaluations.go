@@ -1,7 +1,6 @@
 package sessions
 
 import (
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -25,7 +24,7 @@ func (s Store) KeepEvaluation(name string, contents map[string][]byte) (Evaluati
 	if !validName.MatchString(name) {
 		return Evaluation{}, fmt.Errorf("an evaluation cannot be named %q", name)
 	}
-	draft := filepath.Join(s.evaluations(), "."+rand.Text())
+	draft := hiddenPath(s.evaluations())
 	if err := os.MkdirAll(draft, 0o777); err != nil {
 		return Evaluation{}, err
 	}

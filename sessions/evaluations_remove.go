@@ -1,10 +1,6 @@
 package sessions
 
-import (
-	"crypto/rand"
-	"os"
-	"path/filepath"
-)
+import "os"
 
 // RemoveEvaluation deletes a kept evaluation, even a damaged one. Studies made from it stay.
 func (s Store) RemoveEvaluation(name string) error {
@@ -13,7 +9,7 @@ func (s Store) RemoveEvaluation(name string) error {
 		return err
 	}
 	// Renamed first, so that an interrupted removal leaves no half of it.
-	doomed := filepath.Join(s.evaluations(), "."+rand.Text())
+	doomed := hiddenPath(s.evaluations())
 	if err := os.Rename(kept.Dir, doomed); err != nil {
 		return err
 	}

@@ -4,7 +4,6 @@
 package sessions
 
 import (
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -51,9 +50,6 @@ type Store struct{ Home string }
 
 func (s Store) runs() string { return filepath.Join(s.Home, "runs") }
 
-// hiddenPath names a folder beside the runs that List passes over.
-func (s Store) hiddenPath() string { return filepath.Join(s.runs(), "."+rand.Text()) }
-
 // Create makes the run that settings names. Readers see all of it or nothing.
 func (s Store) Create(settings Settings) (*Run, error) {
 	return s.create(settings, func(*Run) error { return nil })
@@ -70,7 +66,7 @@ func (s Store) create(settings Settings, fill func(*Run) error) (*Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	draft := s.hiddenPath()
+	draft := hiddenPath(s.runs())
 	if err := os.MkdirAll(draft, 0o777); err != nil {
 		return nil, err
 	}
@@ -160,7 +156,7 @@ func (s Store) Remove(name string) error {
 		return err
 	}
 	// Renamed first, so that an interrupted removal leaves no half of a run.
-	doomed := s.hiddenPath()
+	doomed := hiddenPath(s.runs())
 	if err := errors.Join(os.Rename(run.Dir, doomed), lock.release()); err != nil {
 		return err
 	}

@@ -1,6 +1,7 @@
 package sessions_test
 
 import (
+	"crypto/rand"
 	"errors"
 	"os"
 	"path/filepath"
@@ -130,4 +131,22 @@ func TestRemoveRefusesALiveRun(t *testing.T) {
 		t.Error("a command reached a removed run")
 	}
 	equal(t, "left over", namesIn(t, filepath.Dir(run.Dir)), nil)
+}
+
+func TestWhatAKilledCreateLeftIsClearedAwayADayLater(t *testing.T) {
+	store, run := newRun(t)
+	runs, longAgo := filepath.Dir(run.Dir), time.Now().Add(-25*time.Hour)
+	abandoned, underWay := "."+rand.Text(), "."+rand.Text()
+	for _, name := range []string{abandoned, underWay, ".mine"} {
+		must(t, os.MkdirAll(filepath.Join(runs, name, "checkpoints"), 0o777))
+		if name != underWay {
+			must(t, os.Chtimes(filepath.Join(runs, name), longAgo, longAgo))
+		}
+	}
+	_, err := store.Create(sessions.Settings{Name: "next"})
+	must(t, err)
+	for name, stays := range map[string]bool{abandoned: false, underWay: true, ".mine": true} {
+		_, err := os.Stat(filepath.Join(runs, name))
+		equal(t, name+" stays", err == nil, stays)
+	}
 }
