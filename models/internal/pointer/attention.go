@@ -5,29 +5,11 @@ import (
 	"reins/models/tensor"
 )
 
-// attention is additive (Bahdanau et al. 2015): the score of h_j for s is v·tanh(W h_j + U s + b).
-//
-// It is computed as 2v·sigmoid(2(W h_j + U s + b)), which differs by a constant that
-// softmax ignores. On AMD processors libtorch's tanh is several times slower.
-type attention struct {
-	key, query *nn.Linear
-	v          *tensor.Tensor
-}
+// attention lets many queries look at one text.
+type attention struct{ nn.Additive }
 
 func newAttention(l *nn.Loader, name string, in, width int) attention {
-	return attention{
-		key:   l.FreshLinear(name+".key", in, width),
-		query: l.FreshAffine(name+".query", in, width),
-		v:     l.FreshWeight(name+".v", width, width),
-	}
-}
-
-func (a attention) keys(s *tensor.Scope, states *tensor.Tensor, pass *nn.Pass) *tensor.Tensor {
-	return s.Scale(a.key.Forward(s, states, pass), 2)
-}
-
-func (a attention) queries(s *tensor.Scope, states *tensor.Tensor, pass *nn.Pass) *tensor.Tensor {
-	return s.Scale(a.query.Forward(s, states, pass), 2)
+	return attention{l.FreshAdditive(name, in, width)}
 }
 
 // over returns the context of each of [queries, width] in one text, and its weights. The bias may be nil.
@@ -41,7 +23,6 @@ func (a attention) over(s *tensor.Scope, queries *tensor.Tensor, text memory, bi
 func (a attention) scores(s *tensor.Scope, queries, keys *tensor.Tensor) *tensor.Tensor {
 	groups, width := keys.Size(0), keys.Size(2)
 	return s.Compute(func(s *tensor.Scope) *tensor.Tensor {
-		pairs := s.SigmoidOfSum(s.Reshape(queries, groups, -1, 1, width), s.Reshape(keys, groups, 1, -1, width))
-		return s.MatMul(pairs, s.Scale(a.v, 2))
+		return a.Score(s, s.Reshape(queries, groups, -1, 1, width), s.Reshape(keys, groups, 1, -1, width))
 	})
 }

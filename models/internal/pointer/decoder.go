@@ -69,7 +69,7 @@ func (d *decoder) advance(s *tensor.Scope, x *tensor.Tensor, pass *nn.Pass) (sta
 
 // attendToSources returns u as [tokens, hidden], and each span's a as [its tokens, its source's].
 func (d *decoder) attendToSources(s *tensor.Scope, states *tensor.Tensor, pass *nn.Pass) (contexts *tensor.Tensor, attended []*tensor.Tensor) {
-	queries := s.Split(d.toSource.queries(s, states, pass), tokensOf(pass.Spans))
+	queries := s.Split(d.toSource.Queries(s, states, pass), tokensOf(pass.Spans))
 	parts, attended := make([]*tensor.Tensor, len(pass.Spans)), make([]*tensor.Tensor, len(pass.Spans))
 	for i, span := range pass.Spans {
 		parts[i], attended[i] = d.toSource.over(s, queries[i], d.memories[span.Source], d.focus.Bias(s, states, span))
@@ -81,7 +81,7 @@ func (d *decoder) attendToSources(s *tensor.Scope, states *tensor.Tensor, pass *
 // so a decoding step is one batch, and scoring spends nothing on padding.
 func (d *decoder) attendToPast(s *tensor.Scope, states, before *tensor.Tensor, pass *nn.Pass) *tensor.Tensor {
 	rows, steps := len(pass.Lengths), pass.Longest
-	added := d.toPast.keys(s, s.Reshape(before, rows*steps, -1), pass)
+	added := d.toPast.Keys(s, s.Reshape(before, rows*steps, -1), pass)
 	past := d.past.Extend(s, 0, nn.Memory{Keys: s.Reshape(added, rows, 1, steps, -1), Values: s.Reshape(before, rows, 1, steps, -1)})
 
 	var groupRows, groupTokens []int
@@ -92,7 +92,7 @@ func (d *decoder) attendToPast(s *tensor.Scope, states, before *tensor.Tensor, p
 		groupRows[len(groupRows)-1]++
 		groupTokens[len(groupTokens)-1] += length
 	}
-	queries := s.Split(d.toPast.queries(s, states, pass), groupTokens)
+	queries := s.Split(d.toPast.Queries(s, states, pass), groupTokens)
 	keys, values, causal := s.Split(past.Keys, groupRows), s.Split(past.Values, groupRows), pass.CausalMask(s)
 	parts := make([]*tensor.Tensor, len(groupRows))
 	for i, rows := range groupRows {

@@ -52,40 +52,17 @@ func (m *Model) Encode(s *tensor.Scope, sources []policy.Source, dropout float64
 // remember reads texts both ways. It returns each one's states with their keys, and the two final states as [texts, hidden].
 func (m *Model) remember(s *tensor.Scope, texts []policy.Source, forwardGRU, backwardGRU tensor.GRUWeights, reader attention) (memories []memory, final *tensor.Tensor) {
 	pass := nn.SourcePass(texts, 0)
+	encoder := nn.Bidirectional{Forward: nn.GRURecurrence(forwardGRU), Backward: nn.GRURecurrence(backwardGRU)}
 	var states *tensor.Tensor
 	s.Nested(func(inner *tensor.Scope) {
-		x := m.embedding.Forward(inner, pass)
-		forward, forwardLast := read(inner, x, pass, forwardGRU, false)
-		backward, backwardLast := read(inner, x, pass, backwardGRU, true)
-		states, final = s.Cat(1, forward, backward), s.Cat(1, forwardLast, backwardLast)
+		states, final = encoder.Read(inner, m.embedding.Forward(inner, pass), pass)
+		states, final = s.Adopt(states), s.Adopt(final)
 	})
-	keys := s.Split(reader.keys(s, states, pass), pass.Lengths)
+	keys := s.Split(reader.Keys(s, states, pass), pass.Lengths)
 	for i, own := range s.Split(states, pass.Lengths) {
 		memories = append(memories, memory{states: own, keys: s.Reshape(keys[i], 1, pass.Lengths[i], -1)})
 	}
 	return memories, final
-}
-
-// read runs one direction of the encoder over x of [tokens, width]. It returns each token's state,
-// and each row's last. A row is reversed within its own length, so padding always comes after it.
-func read(s *tensor.Scope, x *tensor.Tensor, pass *nn.Pass, gru tensor.GRUWeights, reversed bool) (states, last *tensor.Tensor) {
-	rows := len(pass.Lengths)
-	tokenAt, placeOf, lastPlaces := make([]int, rows*pass.Longest), make([]int, x.Size(0)), make([]int, rows)
-	if s.Err() != nil {
-		return nil, nil
-	}
-	for row, span := range pass.Spans {
-		for step := range span.Tokens {
-			token, place := span.FirstToken+step, row*pass.Longest+step
-			if reversed {
-				token = span.FirstToken + span.Tokens - 1 - step
-			}
-			tokenAt[place], placeOf[token], lastPlaces[row] = token, place, place
-		}
-	}
-	padded := s.Reshape(s.Rows(x, s.FromInts(tokenAt)), rows, pass.Longest, -1)
-	all := s.Reshape(s.GRU(padded, s.Zeros(rows, gru.State.Size(1)), gru), rows*pass.Longest, -1)
-	return s.Rows(all, s.FromInts(placeOf)), s.Rows(all, s.FromInts(lastPlaces))
 }
 
 func maskOfMarks(s *tensor.Scope, tokens []int) *tensor.Tensor {

@@ -94,9 +94,9 @@ func (d *decoder) advanceByQuery(s *tensor.Scope, x *tensor.Tensor, pass *nn.Pas
 	allStates, allContexts, weights := []*tensor.Tensor{r.state}, []*tensor.Tensor{}, make([][]*tensor.Tensor, len(pass.Spans))
 	for step, input := range s.Split(byStep, slices.Repeat([]int{1}, steps)) {
 		r.state = s.GRUCell(s.Cat(1, s.Reshape(input, rows, -1), r.context), r.state, d.decoderGRU)
-		names, _ := d.query.attention.atStep(s, d.query.attention.queries(s, r.state, pass), d.queries, pass, step)
+		names, _ := d.query.attention.atStep(s, d.query.attention.Queries(s, r.state, pass), d.queries, pass, step)
 		// Doubled, like every term of an attention's sum.
-		steered := s.Add(d.toSource.queries(s, r.state, pass), s.Scale(d.query.steer.Forward(s, names, pass), 2))
+		steered := s.Add(d.toSource.Queries(s, r.state, pass), s.Scale(d.query.steer.Forward(s, names, pass), 2))
 		r.context, attended = d.toSource.atStep(s, steered, d.memories, pass, step)
 		if d.query.diversity != nil {
 			r.cell = d.query.diversity.step(s, r.context, r.cell, pass)

@@ -32,14 +32,10 @@ func (m *model) Encode(s *tensor.Scope, sources []policy.Source, dropout float64
 	return e
 }
 
-// layer runs over [rows, steps, in] from a state of zero, and returns [rows, steps, width].
-type layer func(s *tensor.Scope, x *tensor.Tensor) *tensor.Tensor
+type encoder struct{ nn.Bidirectional }
 
-// encoder is bidirectional.
-type encoder struct{ forward, backward layer }
-
-func newEncoder(newLayer func(name string) layer) encoder {
-	return encoder{forward: newLayer("encoder.forward"), backward: newLayer("encoder.backward")}
+func newEncoder(newLayer func(name string) nn.Recurrence) encoder {
+	return encoder{nn.Bidirectional{Forward: newLayer("encoder.forward"), Backward: newLayer("encoder.backward")}}
 }
 
 // reading is some texts after the encoder.
@@ -51,31 +47,8 @@ type reading struct {
 
 func (e encoder) read(s *tensor.Scope, texts []policy.Source, embed embedder) reading {
 	pass, x := embed(texts)
-	forward, forwardLast := e.forward.over(s, x, pass, false)
-	backward, backwardLast := e.backward.over(s, x, pass, true)
-	return reading{pass: pass, states: s.Cat(1, forward, backward), final: s.Cat(1, forwardLast, backwardLast)}
-}
-
-// over returns the state at each token of x, and each text's last. A text is
-// reversed within its own length, so padding always comes after it.
-func (run layer) over(s *tensor.Scope, x *tensor.Tensor, pass *nn.Pass, reversed bool) (states, last *tensor.Tensor) {
-	rows := len(pass.Lengths)
-	tokenAt, lastPlaces := make([]int, rows*pass.Longest), make([]int, rows)
-	var placeOf []int
-	for row, length := range pass.Lengths {
-		first := len(placeOf)
-		for i := range length {
-			step := i
-			if reversed {
-				step = length - 1 - i
-			}
-			placeOf = append(placeOf, row*pass.Longest+step)
-			tokenAt[row*pass.Longest+step] = first + i
-		}
-		lastPlaces[row] = row*pass.Longest + length - 1
-	}
-	all := s.Reshape(run(s, s.Reshape(s.Rows(x, s.FromInts(tokenAt)), rows, pass.Longest, -1)), rows*pass.Longest, -1)
-	return s.Rows(all, s.FromInts(placeOf)), s.Rows(all, s.FromInts(lastPlaces))
+	states, final := e.Read(s, x, pass)
+	return reading{pass: pass, states: states, final: final}
 }
 
 // memory is what some rows attend to.

@@ -14,11 +14,10 @@ import (
 //
 // The output layer reads [s_t; u_t].
 type summarizer struct {
-	encoder    encoder
-	key, query *nn.Linear
-	v          *tensor.Tensor
-	gru        tensor.GRUWeights
-	hidden     int
+	encoder   encoder
+	attention nn.Additive
+	gru       tensor.GRUWeights
+	hidden    int
 }
 
 func newSummarizer(l *nn.Loader, c Config) core { return summarizerFed(l, c, c.Embedding) }
@@ -27,17 +26,12 @@ func summarizerFed(l *nn.Loader, c Config, inputs int) summarizer {
 	// At the decoder's own width, attention would be most of a step.
 	attention := (c.Hidden + 3) / 4
 	return summarizer{
-		encoder: newEncoder(func(name string) layer {
-			gru := l.FreshGRU(name, c.Embedding, c.Hidden/2)
-			return func(s *tensor.Scope, x *tensor.Tensor) *tensor.Tensor {
-				return s.GRU(x, s.Zeros(x.Size(0), c.Hidden/2), gru)
-			}
+		encoder: newEncoder(func(name string) nn.Recurrence {
+			return nn.GRURecurrence(l.FreshGRU(name, c.Embedding, c.Hidden/2))
 		}),
-		key:    l.FreshLinear("decoder.attention.key", c.Hidden, attention),
-		query:  l.FreshAffine("decoder.attention.query", c.Hidden, attention),
-		v:      l.FreshWeight("decoder.attention.v", attention, attention),
-		gru:    l.FreshGRU("decoder.gru", inputs+c.Hidden, c.Hidden),
-		hidden: c.Hidden,
+		attention: l.FreshAdditive("decoder.attention", c.Hidden, attention),
+		gru:       l.FreshGRU("decoder.gru", inputs+c.Hidden, c.Hidden),
+		hidden:    c.Hidden,
 	}
 }
 
@@ -48,7 +42,7 @@ func (n summarizer) read(s *tensor.Scope, sources []policy.Source, embed embedde
 
 func (n summarizer) remember(s *tensor.Scope, readings ...reading) memory {
 	return remember(s, func(states *tensor.Tensor) *tensor.Tensor {
-		return s.Scale(n.key.Forward(s, states, readings[0].pass), 2)
+		return n.attention.Keys(s, states, readings[0].pass)
 	}, readings...)
 }
 
@@ -56,12 +50,10 @@ func (summarizer) hear(_ *tensor.Scope, _ *nn.Pass, _ [][]policy.Input, words *t
 	return words, before
 }
 
-// step takes v·tanh(z) as 2v·sigmoid(2z), for the pointer-generator's reasons: softmax
-// ignores the difference, and on AMD processors libtorch's tanh is several times slower.
 func (n summarizer) step(s *tensor.Scope, pass *nn.Pass, x *tensor.Tensor, before state, source memory) (state, *tensor.Tensor) {
 	context := s.Compute(func(s *tensor.Scope) *tensor.Tensor {
-		query := s.Reshape(s.Scale(n.query.Forward(s, before.hidden, pass), 2), x.Size(0), 1, -1)
-		return source.attend(s, s.MatMul(s.SigmoidOfSum(query, source.keys), s.Scale(n.v, 2)))
+		query := s.Reshape(n.attention.Queries(s, before.hidden, pass), x.Size(0), 1, -1)
+		return source.attend(s, n.attention.Score(s, query, source.keys))
 	})
 	hidden := s.GRUCell(s.Cat(1, x, context), before.hidden, n.gru)
 	return state{hidden: hidden}, s.Cat(1, hidden, context)

@@ -23,7 +23,7 @@ type luong struct {
 
 func newLuong(l *nn.Loader, c Config, inputs int) luong {
 	return luong{
-		encoder: newEncoder(func(name string) layer {
+		encoder: newEncoder(func(name string) nn.Recurrence {
 			lstm := l.FreshLSTM(name, c.Embedding, c.Hidden/2)
 			return func(s *tensor.Scope, x *tensor.Tensor) *tensor.Tensor { return s.LSTM(x, lstm) }
 		}),
