@@ -12,6 +12,7 @@ import (
 	"reins/engine/control"
 	"reins/engine/corpus"
 	"reins/engine/internal/drafts"
+	"reins/engine/internal/english"
 )
 
 // draftsAtOnce are written by a model before they are kept.
@@ -70,7 +71,7 @@ func (e *Engine) draft(ctx context.Context, drafter string, documents []corpus.D
 	case drafts.Lead:
 		leads := make([][]string, len(documents))
 		for i, document := range documents {
-			leads[i] = []string{drafts.FirstWords(document.Text, parsed.Words)}
+			leads[i] = []string{english.FirstWords(document.Text, parsed.Words)}
 		}
 		return leads, nil
 	case drafts.File:

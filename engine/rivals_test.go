@@ -13,7 +13,7 @@ import (
 
 	"reins/engine/control"
 	"reins/engine/internal/decode"
-	"reins/engine/internal/drafts"
+	"reins/engine/internal/english"
 	"reins/engine/report"
 	"reins/models/modeltest"
 	"reins/models/tensor"
@@ -63,7 +63,7 @@ func TestCuttingShortensWhatTheModelWroteUnasked(t *testing.T) {
 	if whole.Words < 2 {
 		t.Fatalf("%q leaves nothing to cut", whole.Summary)
 	}
-	if got[0].Summary != drafts.FirstWords(whole.Summary, 1) || got[1].Summary != control.CutToBytes(whole.Summary, 2) || !got[0].Met || !got[1].Met {
+	if got[0].Summary != english.FirstWords(whole.Summary, 1) || got[1].Summary != control.CutToBytes(whole.Summary, 2) || !got[0].Met || !got[1].Met {
 		t.Errorf("cut %q to %+v", whole.Summary, got[:2])
 	}
 	if got[2].Words != whole.Words || got[2].Met {

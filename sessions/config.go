@@ -72,9 +72,13 @@ func checkFormat(path string, text []byte) error {
 		return cmp.Or(typographicError(path, text, err), locateTOMLError(path, err))
 	}
 	if head.Format > Format {
-		return fmt.Errorf("%s has format %d, and this reins reads up to format %d: use a newer reins", path, head.Format, Format)
+		return newerFormat(path, head.Format, Format)
 	}
 	return nil
+}
+
+func newerFormat(path string, found, known int) error {
+	return fmt.Errorf("%s has format %d, and this reins reads up to format %d: use a newer reins", path, found, known)
 }
 
 // typographicError names a no-break space, a curly quote or the like where the parser

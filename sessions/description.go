@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"hash/crc32"
 	"io"
+
+	"reins/internal/limited"
 )
 
 const checksumKey = "checksum"
@@ -81,8 +83,8 @@ func parseDescription(text []byte, step int) (d description, err error) {
 func (r *Run) describe(step int) (description, error) {
 	path := r.checkpointPath(step, descriptionSuffix)
 	text, err := readFile(path, largestSettings)
-	if errors.Is(err, errTooLarge) {
-		return description{}, r.damaged(step, path, errTooLarge)
+	if errors.Is(err, limited.ErrTooLarge) {
+		return description{}, r.damaged(step, path, limited.ErrTooLarge)
 	}
 	if err != nil {
 		return description{}, err

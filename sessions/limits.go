@@ -5,9 +5,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
-	"os"
 	"slices"
+
+	"reins/internal/limited"
 )
 
 // The limits on what is read, in bytes. Each is far above what reins writes.
@@ -20,29 +20,9 @@ const (
 	longestLine = 16 << 20
 )
 
-var (
-	errTooLarge = errors.New("is too large")
-	errTooLong  = fmt.Errorf("it is over %d MiB long", longestLine>>20)
-)
+var errTooLong = fmt.Errorf("it is over %d MiB long", longestLine>>20)
 
-// readFile is os.ReadFile, but refuses a file above a limit without reading it.
-func readFile(path string, limit int64) ([]byte, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	tooLarge := fmt.Errorf("%s %w: the limit is %d MiB", path, errTooLarge, limit>>20)
-	if info, err := file.Stat(); err == nil && info.Size() > limit {
-		return nil, tooLarge
-	}
-	// A pipe has no size.
-	text, err := io.ReadAll(io.LimitReader(file, limit+1))
-	if int64(len(text)) > limit {
-		return nil, tooLarge
-	}
-	return text, err
-}
+func readFile(path string, limit int64) ([]byte, error) { return limited.ReadFile(path, limit) }
 
 // readLine returns the next line, which holds until the next read, and its size. One
 // above longestLine is passed over and comes as nil. Without a newline, the error is io.EOF.

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 
 	"github.com/pelletier/go-toml/v2"
+
+	"reins/internal/limited"
 )
 
 // The contents of a run's folder.
@@ -91,7 +93,7 @@ func (r *Run) readStatus() (Status, error) {
 	if errors.Is(err, fs.ErrNotExist) {
 		return Status{State: StateNew}, nil
 	}
-	if err != nil && !errors.Is(err, errTooLarge) {
+	if err != nil && !errors.Is(err, limited.ErrTooLarge) {
 		return Status{}, err
 	}
 	var status Status

@@ -131,7 +131,7 @@ func (s Store) Search(name string) (Search, error) {
 	err = json.Unmarshal(text, &file)
 	switch {
 	case file.Format > searchFormat:
-		return Search{}, fmt.Errorf("%s has format %d, and this reins reads up to format %d: use a newer reins", path, file.Format, searchFormat)
+		return Search{}, newerFormat(path, file.Format, searchFormat)
 	case err != nil:
 		return Search{}, fmt.Errorf("%s is damaged: %w", path, err)
 	case file.Format < 1 || file.Wanted < 1 || len(file.Space) == 0:

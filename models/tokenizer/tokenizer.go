@@ -14,7 +14,12 @@ import (
 	"fmt"
 	"strings"
 	"unicode/utf8"
+
+	"reins/internal/limited"
 )
+
+// largestFile is several times the size of the largest multilingual vocabularies.
+const largestFile = 128 << 20
 
 // noToken stands where there is no id.
 const noToken = -1
@@ -45,7 +50,7 @@ type scheme interface {
 // Load reads a tokenizer.json. A configuration that this package would not
 // follow exactly is an error.
 func Load(path string) (*Tokenizer, error) {
-	content, err := readFile(path)
+	content, err := limited.ReadFile(path, largestFile)
 	if err != nil {
 		return nil, err
 	}

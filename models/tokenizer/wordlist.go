@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"reins/internal/limited"
 )
 
 // wordListOptions is a tokenizer_config.json. A pointer is nil where it leaves an option to its default.
@@ -22,7 +24,7 @@ func LoadWordList(listPath, optionsPath string) (*Tokenizer, error) {
 	if err != nil {
 		return nil, err
 	}
-	list, err := readFile(listPath)
+	list, err := limited.ReadFile(listPath, largestFile)
 	if err != nil {
 		return nil, err
 	}
@@ -47,7 +49,7 @@ func LoadWordList(listPath, optionsPath string) (*Tokenizer, error) {
 }
 
 func readWordListOptions(path string) (*stage, error) {
-	content, err := readFile(path)
+	content, err := limited.ReadFile(path, largestFile)
 	if err != nil {
 		return nil, err
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"reins/engine/control"
+	"reins/engine/internal/english"
 	"reins/models/policy"
 	"reins/models/tensor"
 )
@@ -95,7 +96,7 @@ func (w Writer) AddWithDraft(plan *Plan, document, draft string, request control
 	if !w.Rewrites {
 		draft = ""
 	} else if strings.TrimSpace(draft) == "" {
-		draft = Lead(document, leadWords)
+		draft = english.FirstWords(document, leadWords)
 	}
 	var names []string
 	if w.Entity == Prefix {
@@ -134,12 +135,6 @@ func (w Writer) binTokens(request control.Request) (bins binTokens) {
 		bins.density = request.Abstractiveness
 	}
 	return bins
-}
-
-// Lead returns a document's first words.
-func Lead(document string, words int) string {
-	all := strings.Fields(document)
-	return strings.Join(all[:min(len(all), words)], " ")
 }
 
 // Reading is sources that a policy has read. It lasts as long as its scope.

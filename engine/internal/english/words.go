@@ -52,3 +52,15 @@ func wordSet(words string) map[string]bool {
 func IsWord(token string) bool {
 	return strings.ContainsFunc(token, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })
 }
+
+// FirstWords returns at most so many of a text's words, on one line.
+func FirstWords(text string, count int) string {
+	var words []string
+	for word := range strings.FieldsSeq(text) {
+		if len(words) == count {
+			break
+		}
+		words = append(words, word)
+	}
+	return strings.Join(words, " ")
+}

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"reins/engine/control"
+	"reins/engine/internal/english"
 	"reins/metrics"
 	"reins/models/tensor"
 )
@@ -18,7 +19,7 @@ type Func func(s *tensor.Scope, episodes []control.Episode) []float64
 func (b *BERTScore) Reward(s *tensor.Scope, episodes []control.Episode) []float64 {
 	summaries, references := make([]string, len(episodes)), make([]string, len(episodes))
 	for i, episode := range episodes {
-		summaries[i], references[i] = firstWords(episode.Summary), firstWords(episode.References[0])
+		summaries[i], references[i] = english.FirstWords(episode.Summary, rewardWords), english.FirstWords(episode.References[0], rewardWords)
 	}
 	scores, _ := b.F1(s, summaries, references)
 	return scores
@@ -51,9 +52,4 @@ func meanRouge(episodes []control.Episode, part func(metrics.Score) float64) []f
 		rewards[i] = (part(scores.Rouge1) + part(scores.Rouge2) + part(scores.RougeL)) / 3
 	}
 	return rewards
-}
-
-func firstWords(text string) string {
-	words := strings.Fields(text)
-	return strings.Join(words[:min(len(words), rewardWords)], " ")
 }

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"reins/engine/internal/decode"
+	"reins/engine/internal/english"
 	"reins/metrics"
 )
 
@@ -25,7 +25,7 @@ func (t *Trainer) redrafted(example drawn) (drawn, error) {
 		}
 		example.Draft = damaged(example.Example, unrelated.Reference, random)
 	case example.Draft == "":
-		example.Draft = decode.Lead(example.Document, words+random.IntN(words+1))
+		example.Draft = english.FirstWords(example.Document, words+random.IntN(words+1))
 	}
 	if t.Settings.Stylizer.Base != "" && t.Settings.Corpus.Tokenized {
 		example.Example = withDigits(example.Example, random)
