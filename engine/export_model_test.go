@@ -10,6 +10,7 @@ import (
 
 	"reins/engine/control"
 	"reins/engine/internal/decode"
+	"reins/internal/expect"
 	"reins/models/modeltest"
 	"reins/models/tensor"
 )
@@ -85,11 +86,11 @@ func TestWhatCannotBeExportedIsRefused(t *testing.T) {
 	for model, words := range map[string]string{"run": "trained from nothing", "t5-small": "is no run", "absent": "there is no model", "builtin": "HF_HUB_OFFLINE"} {
 		t.Setenv("HF_HUB_CACHE", t.TempDir())
 		_, err := e.ExportModel(t.Context(), model, filepath.Join(dir, "model"), nil)
-		wantRefusal(t, err, words)
+		expect.Error(t, err, words)
 	}
 	if left, _ := os.ReadDir(dir); len(left) > 0 {
 		t.Errorf("%v was left", left)
 	}
 	_, err := e.ExportModel(t.Context(), builtinModel, tinyCorpus(t), nil)
-	wantRefusal(t, err, "already holds train.jsonl")
+	expect.Error(t, err, "already holds train.jsonl")
 }

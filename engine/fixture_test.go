@@ -131,10 +131,3 @@ func wantFigures(t *testing.T, got, want map[string]float64, tolerance float64) 
 		}
 	}
 }
-
-func wantRefusal(t *testing.T, err error, words string) {
-	t.Helper()
-	if err == nil || !strings.Contains(err.Error(), words) {
-		t.Errorf("got the error %v, want one with %q", err, words)
-	}
-}

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"reins/internal/expect"
 	"reins/models"
 	"reins/models/modeltest"
 	"reins/models/policy"
@@ -21,17 +22,17 @@ func editedBART(t *testing.T, edit func(name string, values []float32) string) s
 	folder := modeltest.BART(t)
 	path := filepath.Join(folder, "model.safetensors")
 	file, err := safetensors.Open(path)
-	check(t, err)
+	expect.NoError(t, err)
 	weights := map[string]safetensors.Tensor{}
 	for _, name := range file.Names() {
 		weight, err := file.Read(name)
-		check(t, err)
+		expect.NoError(t, err)
 		weights[edit(name, weight.Data)] = weight
 	}
-	check(t, file.Close())
+	expect.NoError(t, file.Close())
 	var content bytes.Buffer
-	check(t, safetensors.Write(&content, weights, nil))
-	check(t, os.WriteFile(path, content.Bytes(), 0o600))
+	expect.NoError(t, safetensors.Write(&content, weights, nil))
+	expect.NoError(t, os.WriteFile(path, content.Bytes(), 0o600))
 	return folder
 }
 
@@ -100,7 +101,7 @@ func TestBARTScalesItsEmbeddingsOnTheWayInOnly(t *testing.T) {
 func TestBARTUsesAllItsPositionsAndNoMore(t *testing.T) {
 	const source, target = 1022, 1023
 	withPolicy(t, modeltest.BART(t), policy.Additions{Prefix: true}, func(s *tensor.Scope, model *models.Policy) {
-		check(t, model.Fits(source, target))
+		expect.NoError(t, model.Fits(source, target))
 		if model.Fits(source+1, 1) == nil || model.Fits(1, target+1) == nil {
 			t.Error("one token too many fits")
 		}

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"reins/internal/expect"
 	"reins/models"
 	"reins/models/hub/hubtest"
 	"reins/models/modeltest"
@@ -19,7 +20,7 @@ import (
 
 func withAnswerer(t *testing.T, folder string, test func(*tensor.Scope, *models.Answerer)) {
 	t.Helper()
-	check(t, tensor.Run(tensor.Device{Threads: 1}, func(s *tensor.Scope) error {
+	expect.NoError(t, tensor.Run(tensor.Device{Threads: 1}, func(s *tensor.Scope) error {
 		model, err := models.LoadAnswerer(t.Context(), s, models.Origin{Name: folder})
 		if err == nil {
 			defer model.Free()
@@ -44,36 +45,36 @@ func bertAnswerer(t *testing.T) string {
 	weights := map[string]safetensors.Tensor{}
 	for source, prefix := range map[string]string{folder: "", modeltest.Answerer(t): "qa_outputs"} {
 		file, err := safetensors.Open(filepath.Join(source, "model.safetensors"))
-		check(t, err)
+		expect.NoError(t, err)
 		for _, name := range file.Names() {
 			if strings.HasPrefix(name, prefix) {
 				weights[name], err = file.Read(name)
-				check(t, err)
+				expect.NoError(t, err)
 			}
 		}
-		check(t, file.Close())
+		expect.NoError(t, file.Close())
 	}
 	var content bytes.Buffer
-	check(t, safetensors.Write(&content, weights, nil))
-	check(t, os.WriteFile(filepath.Join(folder, "model.safetensors"), content.Bytes(), 0o600))
+	expect.NoError(t, safetensors.Write(&content, weights, nil))
+	expect.NoError(t, os.WriteFile(filepath.Join(folder, "model.safetensors"), content.Bytes(), 0o600))
 	return folder
 }
 
 // withWordList replaces a cased model's tokenizer.json by a vocab.txt.
 func withWordList(t *testing.T, folder string) string {
 	content, err := os.ReadFile(filepath.Join(folder, "tokenizer.json"))
-	check(t, err)
+	expect.NoError(t, err)
 	var config struct {
 		Model struct{ Vocab map[string]int }
 	}
-	check(t, json.Unmarshal(content, &config))
+	expect.NoError(t, json.Unmarshal(content, &config))
 	tokens := make([]string, len(config.Model.Vocab))
 	for token, id := range config.Model.Vocab {
 		tokens[id] = token
 	}
-	check(t, os.Remove(filepath.Join(folder, "tokenizer.json")))
-	check(t, os.WriteFile(filepath.Join(folder, "vocab.txt"), []byte(strings.Join(tokens, "\n")+"\n"), 0o600))
-	check(t, os.WriteFile(filepath.Join(folder, "tokenizer_config.json"), []byte(`{"do_lower_case":false}`), 0o600))
+	expect.NoError(t, os.Remove(filepath.Join(folder, "tokenizer.json")))
+	expect.NoError(t, os.WriteFile(filepath.Join(folder, "vocab.txt"), []byte(strings.Join(tokens, "\n")+"\n"), 0o600))
+	expect.NoError(t, os.WriteFile(filepath.Join(folder, "tokenizer_config.json"), []byte(`{"do_lower_case":false}`), 0o600))
 	return folder
 }
 
@@ -81,7 +82,7 @@ func TestDistilBERTsStatesEqualThoseOfTransformers(t *testing.T) {
 	// The stride is that of scripts/record_scorers.py.
 	const dimensionStride = 96
 	content, err := os.ReadFile("testdata/distilbert-base-uncased.json")
-	check(t, err)
+	expect.NoError(t, err)
 	var file struct {
 		Cases []struct {
 			Text   string
@@ -92,11 +93,11 @@ func TestDistilBERTsStatesEqualThoseOfTransformers(t *testing.T) {
 			}
 		}
 	}
-	check(t, json.Unmarshal(content, &file))
+	expect.NoError(t, json.Unmarshal(content, &file))
 	origin := models.Origin{Name: hubtest.Model(t, models.DistilBERT)}
-	check(t, tensor.Run(tensor.Device{}, func(s *tensor.Scope) error {
+	expect.NoError(t, tensor.Run(tensor.Device{}, func(s *tensor.Scope) error {
 		model, err := models.LoadEncoder(t.Context(), s, origin, func(layers int) int { return layers })
-		check(t, err)
+		expect.NoError(t, err)
 		defer model.Free()
 		var texts [][]int
 		for _, c := range file.Cases {
@@ -107,7 +108,7 @@ func TestDistilBERTsStatesEqualThoseOfTransformers(t *testing.T) {
 		}
 		states := model.Forward(s, texts)
 		values, width := s.Floats(states), states.Size(1)
-		check(t, s.Err())
+		expect.NoError(t, s.Err())
 		for _, c := range file.Cases {
 			for _, row := range c.States {
 				for i, want := range row.Values {
@@ -209,7 +210,7 @@ func TestATunedAnswererIsSavedAsItIs(t *testing.T) {
 					t.Errorf("the loss is still %v", loss)
 				}
 				tuned = startLogits(s, model, 0, encode(model))
-				check(t, model.Save(s, saved))
+				expect.NoError(t, model.Save(s, saved))
 			})
 			withAnswerer(t, saved, func(s *tensor.Scope, model *models.Answerer) {
 				if got := startLogits(s, model, 0, encode(model)); !nearlyEqual(got, tuned) {
@@ -225,7 +226,7 @@ func TestATunedAnswererIsSavedAsItIs(t *testing.T) {
 
 func TestAScorerOfTheWrongKindIsRefused(t *testing.T) {
 	wordless := modeltest.Tagger(t)
-	check(t, os.Remove(filepath.Join(wordless, "tokenizer.json")))
+	expect.NoError(t, os.Remove(filepath.Join(wordless, "tokenizer.json")))
 	before := tensor.Live()
 	for folder, why := range map[string][2]string{
 		modeltest.DistilBERT(t): {"not a tagger", "not an answerer"},

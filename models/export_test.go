@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"reins/internal/expect"
 	"reins/models"
 	"reins/models/modeltest"
 	"reins/models/policy"
@@ -34,20 +35,20 @@ func disturb(s *tensor.Scope, model *models.Policy) {
 
 func exportTo(t *testing.T, s *tensor.Scope, model *models.Policy) (*models.Export, string) {
 	export, err := model.Export()
-	check(t, err)
+	expect.NoError(t, err)
 	dir := t.TempDir()
 	for _, file := range export.Files(s, 1, 8) {
 		var content bytes.Buffer
-		check(t, file.Write(&content))
-		check(t, os.MkdirAll(filepath.Dir(filepath.Join(dir, file.Name)), 0o700))
-		check(t, os.WriteFile(filepath.Join(dir, file.Name), content.Bytes(), 0o600))
+		expect.NoError(t, file.Write(&content))
+		expect.NoError(t, os.MkdirAll(filepath.Dir(filepath.Join(dir, file.Name)), 0o700))
+		expect.NoError(t, os.WriteFile(filepath.Join(dir, file.Name), content.Bytes(), 0o600))
 	}
 	return export, dir
 }
 
 func loadPlain(t *testing.T, s *tensor.Scope, dir string) *models.Policy {
 	model, err := models.LoadPolicy(t.Context(), s, models.Origin{Name: dir}, policy.Additions{})
-	check(t, err)
+	expect.NoError(t, err)
 	return model
 }
 
@@ -55,7 +56,7 @@ func loadPlain(t *testing.T, s *tensor.Scope, dir string) *models.Policy {
 func wantSameAsExport(t *testing.T, s *tensor.Scope, run *models.Policy) string {
 	export, dir := exportTo(t, s, run)
 	words, err := tokenizer.Load(filepath.Join(dir, "tokenizer.json"))
-	check(t, err)
+	expect.NoError(t, err)
 	id := func(token string) int {
 		id, has := words.ID(token)
 		if !has || !slices.Contains(export.Tokens, token) {
@@ -72,7 +73,7 @@ func wantSameAsExport(t *testing.T, s *tensor.Scope, run *models.Policy) string 
 	defer plain.Free()
 	reader := plain
 	if export.Reader {
-		check(t, os.Link(filepath.Join(dir, "tokenizer.json"), filepath.Join(dir, models.ReaderFolder, "tokenizer.json")))
+		expect.NoError(t, os.Link(filepath.Join(dir, "tokenizer.json"), filepath.Join(dir, models.ReaderFolder, "tokenizer.json")))
 		reader = loadPlain(t, s, filepath.Join(dir, models.ReaderFolder))
 		defer reader.Free()
 	}
@@ -118,7 +119,7 @@ func TestAnExportDropsItsBasesDecoding(t *testing.T) {
 	withPolicy(t, folder, policy.Additions{}, func(s *tensor.Scope, run *models.Policy) {
 		_, dir := exportTo(t, s, run)
 		config, err := os.ReadFile(filepath.Join(dir, "config.json"))
-		check(t, err)
+		expect.NoError(t, err)
 		if bytes.Contains(config, []byte("min_length")) || !bytes.Contains(config, []byte(`"dropout": 0.25`)) {
 			t.Errorf("got %s", config)
 		}
@@ -127,7 +128,7 @@ func TestAnExportDropsItsBasesDecoding(t *testing.T) {
 
 func TestAHugeConfigIsRefusedUnread(t *testing.T) {
 	folder := modeltest.T5(t)
-	check(t, os.Truncate(filepath.Join(folder, "config.json"), 17<<20))
+	expect.NoError(t, os.Truncate(filepath.Join(folder, "config.json"), 17<<20))
 	err := tensor.Run(tensor.Device{}, func(s *tensor.Scope) error {
 		_, err := models.LoadPolicy(t.Context(), s, models.Origin{Name: folder}, policy.Additions{})
 		return err

@@ -10,18 +10,12 @@ import (
 	"strings"
 	"testing"
 
+	"reins/internal/expect"
 	"reins/models"
 	"reins/models/modeltest"
 	"reins/models/policy"
 	"reins/models/tensor"
 )
-
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
 
 func eachArchitecture(t *testing.T, test func(t *testing.T, folder string)) {
 	t.Run("t5", func(t *testing.T) { test(t, modeltest.T5(t)) })
@@ -31,7 +25,7 @@ func eachArchitecture(t *testing.T, test func(t *testing.T, folder string)) {
 
 func withPolicy(t *testing.T, folder string, additions policy.Additions, test func(*tensor.Scope, *models.Policy)) {
 	t.Helper()
-	check(t, tensor.Run(tensor.Device{}, func(s *tensor.Scope) error {
+	expect.NoError(t, tensor.Run(tensor.Device{}, func(s *tensor.Scope) error {
 		model, err := models.LoadPolicy(t.Context(), s, models.Origin{Name: folder}, additions)
 		if err == nil {
 			defer model.Free()
@@ -45,8 +39,8 @@ func editConfig(t *testing.T, folder, old, replacement string) {
 	t.Helper()
 	path := filepath.Join(folder, "config.json")
 	config, err := os.ReadFile(path)
-	check(t, err)
-	check(t, os.WriteFile(path, bytes.Replace(config, []byte(old), []byte(replacement), 1), 0o600))
+	expect.NoError(t, err)
+	expect.NoError(t, os.WriteFile(path, bytes.Replace(config, []byte(old), []byte(replacement), 1), 0o600))
 }
 
 func plainInputs(tokens ...int) []policy.Input {
@@ -63,7 +57,7 @@ func logitRows(t *testing.T, s *tensor.Scope, model *models.Policy, decoder poli
 	s.Nested(func(s *tensor.Scope) {
 		logits := model.Logits(s, decoder.Forward(s, inputs))
 		values := s.Floats(logits)
-		check(t, s.Err())
+		expect.NoError(t, s.Err())
 		rows = slices.Collect(slices.Chunk(values, logits.Size(1)))
 	})
 	return rows
@@ -160,7 +154,7 @@ func TestEveryAddedWeightGetsAGradient(t *testing.T) {
 			for i, weight := range model.Get(names) {
 				gradient := s.Gradient(weight)
 				squares := s.Floats(s.Total(s.Mul(gradient, gradient)))
-				check(t, s.Err())
+				expect.NoError(t, s.Err())
 				// An adapter's first half learns once its second has moved from zero.
 				// The bound is far above the rounding that a weight with no effect gathers.
 				if learns := squares[0] > 1e-10; learns == strings.HasSuffix(names[i], ".down") {
@@ -193,7 +187,7 @@ func TestLeaningMovesOnlyTheHintedLogits(t *testing.T) {
 			}
 			inputs[2].Hints = []policy.Hint{{Token: vocabulary - 1, Effect: policy.CopiesWord}}
 			after := s.Floats(model.Lean(s, logits, inputs))
-			check(t, s.Err())
+			expect.NoError(t, s.Err())
 
 			var moved []int
 			for i := range before {
@@ -230,7 +224,7 @@ func TestRunningOutOfPositionsIsSaidInWords(t *testing.T) {
 	for _, folder := range []string{modeltest.GPT2(t), modeltest.BART(t)} {
 		err := tensor.Run(tensor.Device{}, func(s *tensor.Scope) error {
 			model, err := models.LoadPolicy(t.Context(), s, models.Origin{Name: folder}, policy.Additions{Prefix: true})
-			check(t, err)
+			expect.NoError(t, err)
 			defer model.Free()
 			model.Encode(s, []policy.Source{model.Prompt("a mill", []string{strings.Repeat("x", 1024)}, 64)}, 0)
 			return nil
@@ -267,12 +261,12 @@ func TestRestoreReplacesWeightsThatHaveBeenUsed(t *testing.T) {
 			}
 			want = logitsAfter(t, s, model, plainInputs(40, 41))
 			var file bytes.Buffer
-			check(t, model.Save(s, &file, model.Names()))
-			check(t, os.WriteFile(path, file.Bytes(), 0o600))
+			expect.NoError(t, model.Save(s, &file, model.Names()))
+			expect.NoError(t, os.WriteFile(path, file.Bytes(), 0o600))
 		})
 		withPolicy(t, folder, policy.Additions{}, func(s *tensor.Scope, model *models.Policy) {
 			before := logitsAfter(t, s, model, plainInputs(40, 41))
-			check(t, model.Restore(s, path))
+			expect.NoError(t, model.Restore(s, path))
 			if slices.Equal(before, want) || !slices.Equal(logitsAfter(t, s, model, plainInputs(40, 41)), want) {
 				t.Error("the logits are not those of the restored weights")
 			}

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"testing"
 
+	"reins/internal/expect"
 	"reins/models"
 	"reins/models/hub/hubtest"
 	"reins/models/internal/nn"
@@ -48,9 +49,9 @@ func TestParityWithTransformers(t *testing.T) {
 	for _, name := range []string{models.T5Small, models.DistilGPT2, "facebook/bart-large-cnn"} {
 		t.Run(path.Base(name), func(t *testing.T) {
 			content, err := os.ReadFile(filepath.Join("testdata", path.Base(name)+".json"))
-			check(t, err)
+			expect.NoError(t, err)
 			var file struct{ Cases []recorded }
-			check(t, json.Unmarshal(content, &file))
+			expect.NoError(t, json.Unmarshal(content, &file))
 
 			withPolicy(t, hubtest.Model(t, name), policy.Additions{}, func(s *tensor.Scope, model *models.Policy) {
 				sources, rows := make([]policy.Source, len(file.Cases)), make([]policy.Row, len(file.Cases))

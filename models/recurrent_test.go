@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"reins/internal/expect"
 	"reins/models"
 	"reins/models/policy"
 	"reins/models/tensor"
@@ -27,28 +28,28 @@ func recurrentConfig(kind string) models.RecurrentConfig {
 
 func TestARecurrentCheckpointHoldsItsVocabulary(t *testing.T) {
 	for _, kind := range []string{models.Recurrent, models.Stylizer, models.LenEmb, models.LenInit} {
-		check(t, tensor.Run(tensor.Device{Threads: 1}, func(s *tensor.Scope) error {
+		expect.NoError(t, tensor.Run(tensor.Device{Threads: 1}, func(s *tensor.Scope) error {
 			firstLogits := func(model *models.Policy) []float32 {
 				decoder := model.Encode(s, []policy.Source{model.Prompt("the café burned", nil, 10)}, 0).Decoder(s, []policy.Row{{}})
 				return s.Floats(model.Logits(s, decoder.Forward(s, [][]policy.Input{model.Start()})))
 			}
 			config, path := recurrentConfig(kind), filepath.Join(t.TempDir(), "weights.safetensors")
 			saved, err := models.NewRecurrent(s, config, policy.Additions{Seed: 1})
-			check(t, err)
+			expect.NoError(t, err)
 			defer saved.Free()
 			var file bytes.Buffer
-			check(t, saved.Save(s, &file, saved.Names()))
-			check(t, os.WriteFile(path, file.Bytes(), 0o600))
+			expect.NoError(t, saved.Save(s, &file, saved.Names()))
+			expect.NoError(t, os.WriteFile(path, file.Bytes(), 0o600))
 
 			config.Words, err = models.StoredWords(path)
-			check(t, err)
+			expect.NoError(t, err)
 			restored, err := models.NewRecurrent(s, config, policy.Additions{Seed: 2, Countdown: true, Bins: 10})
-			check(t, err)
+			expect.NoError(t, err)
 			defer restored.Free()
 			if slices.Equal(firstLogits(restored), firstLogits(saved)) {
 				t.Errorf("%s: the seed changes nothing", kind)
 			}
-			check(t, restored.Restore(s, path))
+			expect.NoError(t, restored.Restore(s, path))
 			if !slices.Equal(firstLogits(restored), firstLogits(saved)) || !slices.Equal(restored.Names(), saved.Names()) {
 				t.Errorf("%s is another network once restored", kind)
 			}

@@ -7,16 +7,18 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"reins/internal/expect"
 )
 
 func TestPercentilesAreByNearestRank(t *testing.T) {
 	l := counts{2: 10, 7: 9, 40: 1}.lengths()
-	equal(t, "figures", []int{l.Count, l.Min, l.Median, l.P95, l.Max}, []int{20, 2, 2, 7, 40})
-	equal(t, "mean", l.Mean, 6.15)
+	expect.Equal(t, "figures", []int{l.Count, l.Min, l.Median, l.P95, l.Max}, []int{20, 2, 2, 7, 40})
+	expect.Equal(t, "mean", l.Mean, 6.15)
 }
 
 func TestOneBookGoesInTheTail(t *testing.T) {
-	equal(t, "bars", counts{3: 100, 12: 100, 90_000: 1}.lengths().Bars(4), []Bar{{0, 4, 100, false}, {5, 9, 0, false}, {10, 14, 100, false}, {15, 90_000, 1, true}})
+	expect.Equal(t, "bars", counts{3: 100, 12: 100, 90_000: 1}.lengths().Bars(4), []Bar{{0, 4, 100, false}, {5, 9, 0, false}, {10, 14, 100, false}, {15, 90_000, 1, true}})
 }
 
 func TestBarsHoldEveryTextOnce(t *testing.T) {

@@ -7,12 +7,14 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	"reins/internal/expect"
 )
 
 func read(t *testing.T, path string) string {
 	t.Helper()
 	content, err := os.ReadFile(path)
-	must(t, err)
+	expect.NoError(t, err)
 	return string(content)
 }
 
@@ -21,20 +23,20 @@ func TestOnlyAnEarlierExportIsOverwritten(t *testing.T) {
 	for _, f := range formats {
 		d := Destination{Path: filepath.Join(t.TempDir(), "out"+strings.ToUpper(f.extensions[0]))}
 		d.Format, _ = FormatOf(d.Path)
-		must(t, d.Save(everywhere("first")))
-		must(t, d.Save(everywhere("second")))
-		contains(t, read(t, d.Path), "second")
+		expect.NoError(t, d.Save(everywhere("first")))
+		expect.NoError(t, d.Save(everywhere("second")))
+		expect.Contains(t, read(t, d.Path), "second")
 
 		own := []string{"id,document,summary\n", `{"id":"a"}`, strings.Replace(read(t, d.Path), "second", "edited", 1)}
 		for _, content := range own {
-			must(t, os.WriteFile(d.Path, []byte(content), 0o666))
+			expect.NoError(t, os.WriteFile(d.Path, []byte(content), 0o666))
 			if err := d.Save(everywhere("third")); !errors.Is(err, ErrOccupied) || read(t, d.Path) != content {
 				t.Errorf("%s over %q: %v", f.name, content, err)
 			}
 		}
 		d.Replace = true
-		must(t, d.Save(everywhere("third")))
-		contains(t, read(t, d.Path), "third")
+		expect.NoError(t, d.Save(everywhere("third")))
+		expect.Contains(t, read(t, d.Path), "third")
 		if left, _ := os.ReadDir(filepath.Dir(d.Path)); len(left) != 1 {
 			t.Errorf("%s left %v", f.name, left)
 		}
@@ -43,24 +45,24 @@ func TestOnlyAnEarlierExportIsOverwritten(t *testing.T) {
 
 func TestAFailedExportLeavesTheEarlierOne(t *testing.T) {
 	d := Destination{Path: filepath.Join(t.TempDir(), "curves.svg"), Format: SVG}
-	must(t, d.Save(everywhere("first")))
+	expect.NoError(t, d.Save(everywhere("first")))
 	if err := d.Save(Results{}); err == nil {
 		t.Error("nothing was drawn, and that was no error")
 	}
-	contains(t, read(t, d.Path), "first")
+	expect.Contains(t, read(t, d.Path), "first")
 }
 
 func TestALinkStaysALink(t *testing.T) {
 	dir := t.TempDir()
 	target, link := filepath.Join(dir, "paper.tex"), filepath.Join(dir, "link.tex")
-	must(t, errors.Join(os.WriteFile(target, nil, 0o666), os.Symlink(target, link)))
-	must(t, Destination{Path: link, Format: LaTeX}.Save(everywhere("through")))
-	contains(t, read(t, target), "through")
+	expect.NoError(t, errors.Join(os.WriteFile(target, nil, 0o666), os.Symlink(target, link)))
+	expect.NoError(t, Destination{Path: link, Format: LaTeX}.Save(everywhere("through")))
+	expect.Contains(t, read(t, target), "through")
 }
 
 func TestWrongDestinationsAreRefusedBeforeAnyWork(t *testing.T) {
 	dir := t.TempDir()
-	must(t, errors.Join(os.WriteFile(dir+"/file", nil, 0o666), syscall.Mkfifo(dir+"/pipe", 0o666)))
+	expect.NoError(t, errors.Join(os.WriteFile(dir+"/file", nil, 0o666), syscall.Mkfifo(dir+"/pipe", 0o666)))
 	for _, c := range []struct{ path, format, want string }{
 		{"/missing/out.csv", CSV, "there is no folder " + dir + "/missing"},
 		{"", CSV, "names a folder"},
@@ -73,7 +75,7 @@ func TestWrongDestinationsAreRefusedBeforeAnyWork(t *testing.T) {
 			t.Errorf("%+v: %v", c, err)
 		}
 	}
-	must(t, Destination{Path: dir + "/new/logs/", Format: TensorBoard}.Check())
+	expect.NoError(t, Destination{Path: dir + "/new/logs/", Format: TensorBoard}.Check())
 	if left, _ := os.ReadDir(dir); len(left) != 2 {
 		t.Errorf("checking left %v", left)
 	}
@@ -83,7 +85,7 @@ func TestRecordsWithoutAReceiptAreKnownByTheirFirstLine(t *testing.T) {
 	d := Destination{Path: filepath.Join(t.TempDir(), "out.csv"), Format: CSV}
 	for _, text := range []string{"first", "second"} {
 		t.Setenv("XDG_CACHE_HOME", t.TempDir())
-		must(t, d.Save(everywhere(text)))
-		contains(t, read(t, d.Path), text)
+		expect.NoError(t, d.Save(everywhere(text)))
+		expect.Contains(t, read(t, d.Path), text)
 	}
 }

@@ -4,21 +4,14 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"strings"
 	"testing"
 
 	"reins/engine/control"
 	"reins/engine/corpus"
 	"reins/engine/report"
+	"reins/internal/expect"
 	"reins/sessions"
 )
-
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
 
 func rendered(t interface{ Fatal(...any) }, r Results, format string, only ...string) string {
 	r, err := r.Only(only...)
@@ -32,15 +25,6 @@ func rendered(t interface{ Fatal(...any) }, r Results, format string, only ...st
 	return string(content)
 }
 
-func contains(t *testing.T, text string, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if !strings.Contains(text, part) {
-			t.Errorf("no %q in:\n%s", part, text)
-		}
-	}
-}
-
 // recordRun writes a run of 100 likelihood and 200 CMDP updates. It reached step 250, was resumed
 // from 200, skipped update 220, and had its threshold eased at 100.
 func recordRun(t *testing.T, store sessions.Store, name string, pace float64) *sessions.Run {
@@ -48,7 +32,7 @@ func recordRun(t *testing.T, store sessions.Store, name string, pace float64) *s
 		Name: name, Model: "t5-small", Recipe: "quick", Controls: []string{control.Length},
 		Constraints: []sessions.Constraint{{Name: control.Length, Threshold: 0.01}},
 	})
-	must(t, err)
+	expect.NoError(t, err)
 	noise := rand.New(rand.NewPCG(1, uint64(pace)))
 	event := func(kind sessions.EventKind, step int) sessions.Event {
 		left := math.Exp(-float64(step) / pace)
@@ -80,11 +64,11 @@ func recordRun(t *testing.T, store sessions.Store, name string, pace float64) *s
 	train(201, 300)
 
 	writer, err := run.Lock()
-	must(t, err)
+	expect.NoError(t, err)
 	for _, e := range events {
-		must(t, writer.Append(e))
+		expect.NoError(t, writer.Append(e))
 	}
-	must(t, writer.Close())
+	expect.NoError(t, writer.Close())
 	return run
 }
 
@@ -93,7 +77,7 @@ func twoRuns(t *testing.T) Results {
 	recordRun(t, store, "quick", 60)
 	recordRun(t, store, "slow", 150)
 	r, err := Runs(store, "quick", "slow", "quick")
-	must(t, err)
+	expect.NoError(t, err)
 	return r
 }
 

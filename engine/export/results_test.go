@@ -12,6 +12,7 @@ import (
 
 	"reins/engine/control"
 	"reins/engine/corpus"
+	"reins/internal/expect"
 	"reins/metrics"
 	"reins/sessions"
 )
@@ -20,7 +21,7 @@ import (
 func csvRows(t *testing.T, text string) (rows []map[string]string) {
 	t.Helper()
 	lines, err := csv.NewReader(strings.NewReader(text)).ReadAll()
-	must(t, err)
+	expect.NoError(t, err)
 	for _, line := range lines[1:] {
 		row := map[string]string{}
 		for i, key := range lines[0] {
@@ -34,7 +35,7 @@ func csvRows(t *testing.T, text string) (rows []map[string]string) {
 func chartNamed(t *testing.T, r Results, name string) Chart {
 	t.Helper()
 	r, err := r.Only(name)
-	must(t, err)
+	expect.NoError(t, err)
 	return r.Charts[0]
 }
 
@@ -42,10 +43,10 @@ func TestEveryKindIsWrittenInEveryFormat(t *testing.T) {
 	for kind, r := range map[string]Results{"runs": twoRuns(t), "evaluation": anEvaluation(), "comparison": aComparison("Ferries sail.")} {
 		known := map[string]string{"runs": "slow", "evaluation": "900", "comparison": "Ferries sail"}[kind]
 		for _, f := range formats {
-			contains(t, rendered(t, r, f.name), known)
+			expect.Contains(t, rendered(t, r, f.name), known)
 		}
 		folder := t.TempDir()
-		must(t, Destination{Path: folder, Format: TensorBoard}.Save(r))
+		expect.NoError(t, Destination{Path: folder, Format: TensorBoard}.Save(r))
 		if files, _ := filepath.Glob(filepath.Join(folder, "*", "*tfevents*")); len(files) != 2 {
 			t.Errorf("%s: %q", kind, files)
 		}
@@ -80,20 +81,20 @@ func TestAResumedRunHasEachUpdateOnce(t *testing.T) {
 	if !slices.Equal(cost.Marks, []Mark{{200, "resumed"}}) {
 		t.Errorf("marks: %v", cost.Marks)
 	}
-	contains(t, rendered(t, r, SVG, "cmdp_loss"), "not finite")
+	expect.Contains(t, rendered(t, r, SVG, "cmdp_loss"), "not finite")
 }
 
 func TestADamagedRunIsExportedWithAWarning(t *testing.T) {
 	store := sessions.Store{Home: t.TempDir()}
 	events := filepath.Join(recordRun(t, store, "torn", 60).Dir, "events.jsonl")
 	lines, err := os.ReadFile(events)
-	must(t, err)
-	must(t, os.WriteFile(events, slices.Concat([]byte("{\n"), lines, []byte(`{"kind":"upd`)), 0o666))
+	expect.NoError(t, err)
+	expect.NoError(t, os.WriteFile(events, slices.Concat([]byte("{\n"), lines, []byte(`{"kind":"upd`)), 0o666))
 	r, err := Runs(store, "torn")
-	must(t, err)
-	contains(t, rendered(t, r, HTML), "part of torn could not be read", "events.jsonl:1", "Validations")
+	expect.NoError(t, err)
+	expect.Contains(t, rendered(t, r, HTML), "part of torn could not be read", "events.jsonl:1", "Validations")
 
-	must(t, os.Remove(events))
+	expect.NoError(t, os.Remove(events))
 	if _, err := Runs(store, "torn"); err == nil || err.Error() != "torn has recorded nothing yet" {
 		t.Error(err)
 	}
@@ -107,9 +108,9 @@ func TestAnEvaluationKeepsItsIntervalsAndTests(t *testing.T) {
 		rival["rouge1_high"] != exact(want.High) || rival["rouge1_p"] != "0.03" || rival["bertscore"] != "-5" {
 		t.Errorf("%v", rival)
 	}
-	contains(t, rendered(t, r, LaTeX, "main"), `base (length forced) & 24.50\rlap{$^{*}$} & $-$5.00 & 100.00 & 36.0 \\`, "difference from demo@900", "% rouge|stem:porter")
-	contains(t, rendered(t, r, Markdown), `24.50\* [`, "| 2 (34–38) |")
-	contains(t, rendered(t, r, JSONLines), `"figure":"length.2.rouge1","label":"length 2 (34–38): ROUGE-1","mean":34.5,`)
+	expect.Contains(t, rendered(t, r, LaTeX, "main"), `base (length forced) & 24.50\rlap{$^{*}$} & $-$5.00 & 100.00 & 36.0 \\`, "difference from demo@900", "% rouge|stem:porter")
+	expect.Contains(t, rendered(t, r, Markdown), `24.50\* [`, "| 2 (34–38) |")
+	expect.Contains(t, rendered(t, r, JSONLines), `"figure":"length.2.rouge1","label":"length 2 (34–38): ROUGE-1","mean":34.5,`)
 	if outputs := csvRows(t, rendered(t, r, CSV, "outputs")); len(outputs) != 36 || outputs[0]["summary"] != "Crews agreed.\nFerries sail." || outputs[0]["rouge1"] != "31" {
 		t.Errorf("%d outputs, from %v", len(outputs), outputs[0])
 	}
@@ -128,8 +129,8 @@ func TestAComparisonSetsWhatWasWrittenAgainstWhatWasAsked(t *testing.T) {
 		series[0].Points[1] != (Point{4, 42.5, 42.5, 46.5}) || !math.IsInf(series[0].Points[2].High, 1) {
 		t.Errorf("%+v", series)
 	}
-	contains(t, rendered(t, r, Markdown), "bin 4 (43–46)", "| Crews agreed.<br>Ferries sail. |", "100.0 |", "## Source")
-	contains(t, rendered(t, r, LaTeX), `Crews agreed.\newline Ferries sail.`)
+	expect.Contains(t, rendered(t, r, Markdown), "bin 4 (43–46)", "| Crews agreed.<br>Ferries sail. |", "100.0 |", "## Source")
+	expect.Contains(t, rendered(t, r, LaTeX), `Crews agreed.\newline Ferries sail.`)
 }
 
 func TestManyDocumentsAreSummedUpAndRunOverPages(t *testing.T) {
@@ -144,7 +145,7 @@ func TestManyDocumentsAreSummedUpAndRunOverPages(t *testing.T) {
 	if row := csvRows(t, rendered(t, r, CSV, "compliance"))[0]; row["summaries"] != "60" || row["met_percent"] != "75" || row["words"] != "29.5" {
 		t.Errorf("%v", row)
 	}
-	contains(t, rendered(t, r, LaTeX), `\begin{table}`, `\begin{longtable}`)
+	expect.Contains(t, rendered(t, r, LaTeX), `\begin{table}`, `\begin{longtable}`)
 	if points := chartNamed(t, r, "words").Series[0].Points; points[59] != (Point{X: 60, Y: 59}) {
 		t.Errorf("%v", points)
 	}
@@ -154,9 +155,9 @@ func TestNumbersThatAreNotFinite(t *testing.T) {
 	r := Results{Tables: []Table{Of(Table{Name: "t"}, []float64{math.NaN(), math.Inf(-1), -1e-9}, Field[float64]{"x", "x", func(x float64) Cell {
 		return Estimate(metrics.Estimate{Mean: x, Low: x, High: x}, 2)
 	}})}}
-	contains(t, rendered(t, r, CSV), "NaN,NaN,NaN,\"t\"\nNaN,NaN,NaN,\"t\"\n-1e-09,")
-	contains(t, rendered(t, r, JSONLines), `"x":null,"x_low":null`)
-	contains(t, rendered(t, r, LaTeX), "NaN", `$-$$\infty$`, "\n0.00 ")
+	expect.Contains(t, rendered(t, r, CSV), "NaN,NaN,NaN,\"t\"\nNaN,NaN,NaN,\"t\"\n-1e-09,")
+	expect.Contains(t, rendered(t, r, JSONLines), `"x":null,"x_low":null`)
+	expect.Contains(t, rendered(t, r, LaTeX), "NaN", `$-$$\infty$`, "\n0.00 ")
 }
 
 func TestWhatAFormatCannotHoldIsRefused(t *testing.T) {

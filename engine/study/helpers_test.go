@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"reflect"
 	"strings"
 	"testing"
 
@@ -12,6 +11,7 @@ import (
 	"reins/engine/corpus"
 	"reins/engine/report"
 	"reins/engine/study"
+	"reins/internal/expect"
 	"reins/sessions"
 )
 
@@ -30,7 +30,7 @@ func newLab(t *testing.T, documents int) lab {
 	for i := range documents {
 		rows += fmt.Sprintf(`{"id": "story-%d", "document": "Document %d.", "summary": "Reference %d."}`+"\n", i, i, i)
 	}
-	must(t, os.WriteFile(l.corpus, []byte(rows), 0o666))
+	expect.NoError(t, os.WriteFile(l.corpus, []byte(rows), 0o666))
 	return l
 }
 
@@ -67,9 +67,9 @@ func atPositions(text string, positions ...int) writer {
 // design keeps an evaluation of systems named system-1, system-2 and so on.
 func (l lab) design(writers ...writer) study.Design {
 	source, err := corpus.Open(l.corpus)
-	must(l.T, err)
+	expect.NoError(l.T, err)
 	hash, err := source.Hash()
-	must(l.T, err)
+	expect.NoError(l.T, err)
 	var systems []report.Report
 	for i, write := range writers {
 		r := report.Report{Model: control.Model{Name: fmt.Sprint("system-", i+1)}, Corpus: source.Name, Split: "all", Documents: l.documents}
@@ -85,21 +85,21 @@ func (l lab) design(writers ...writer) study.Design {
 	}
 	systems[0].Against = systems[1:]
 	dir, err := report.Keep(l.store, systems[0])
-	must(l.T, err)
+	expect.NoError(l.T, err)
 	return study.Design{Evaluation: filepath.Base(dir), Corpus: l.corpus}
 }
 
 func (l lab) make(d study.Design) sessions.KeptStudy {
 	l.Helper()
 	kept, _, err := study.Make(l.store, d)
-	must(l.T, err)
+	expect.NoError(l.T, err)
 	return kept
 }
 
 func sit(t *testing.T, kept sessions.KeptStudy, rater string) *study.Sitting {
 	t.Helper()
 	sitting, err := study.Sit(kept, rater)
-	must(t, err)
+	expect.NoError(t, err)
 	return sitting
 }
 
@@ -111,7 +111,7 @@ func rate(t *testing.T, kept sessions.KeptStudy, rater string, answer func(study
 	sitting := sit(t, kept, rater)
 	for _, step := range sitting.Steps {
 		if value := answer(step); value >= 0 {
-			must(t, sitting.Rate(step, value))
+			expect.NoError(t, sitting.Rate(step, value))
 		}
 	}
 }
@@ -119,9 +119,9 @@ func rate(t *testing.T, kept sessions.KeptStudy, rater string, answer func(study
 func merge(t *testing.T, kept sessions.KeptStudy) study.Results {
 	t.Helper()
 	files, err := study.Files(kept)
-	must(t, err)
+	expect.NoError(t, err)
 	results, err := study.Merge(kept, files)
-	must(t, err)
+	expect.NoError(t, err)
 	return results
 }
 
@@ -137,22 +137,8 @@ func means(r study.Results) map[string]float64 {
 func contents(t *testing.T, path string) string {
 	t.Helper()
 	text, err := os.ReadFile(path)
-	must(t, err)
+	expect.NoError(t, err)
 	return string(text)
-}
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func equal[T any](t *testing.T, what string, got, want T) {
-	t.Helper()
-	if !reflect.DeepEqual(got, want) {
-		t.Errorf("%s:\n got %+v\nwant %+v", what, got, want)
-	}
 }
 
 func mentions(t *testing.T, got any, parts ...string) {

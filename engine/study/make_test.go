@@ -8,6 +8,7 @@ import (
 
 	"reins/engine/report"
 	"reins/engine/study"
+	"reins/internal/expect"
 	"reins/sessions"
 )
 
@@ -23,10 +24,10 @@ func TestTheSeedDecidesTheDocuments(t *testing.T) {
 	d := l.design(says("One."))
 	d.Documents = 5
 	first := l.make(d)
-	equal(t, "the same design", l.make(d).Study, first.Study)
+	expect.Equal(t, "the same design", l.make(d).Study, first.Study)
 	for _, document := range first.Study.Documents {
 		number := strings.TrimPrefix(document.ID, "story-")
-		equal(t, "texts", []string{document.Text, document.Items[0].Reference}, []string{"Document " + number + ".", "Reference " + number + "."})
+		expect.Equal(t, "texts", []string{document.Text, document.Items[0].Reference}, []string{"Document " + number + ".", "Reference " + number + "."})
 	}
 	if d.Seed++; slices.Equal(documentIDs(l.make(d)), documentIDs(first)) || len(documentIDs(first)) != 5 {
 		t.Errorf("both seeds drew %v", documentIDs(first))
@@ -48,7 +49,7 @@ func TestTheFileForRatersSaysNothingOfWhoWroteWhat(t *testing.T) {
 				t.Errorf("%s has %q", kept.Name, secret)
 			}
 		}
-		equal(t, "with systems and bins swapped", l.make(swapped).Study.Documents, kept.Study.Documents)
+		expect.Equal(t, "with systems and bins swapped", l.make(swapped).Study.Documents, kept.Study.Documents)
 	}
 }
 
@@ -79,18 +80,18 @@ func TestEachRaterHasAnEvenOrderOfTheirOwn(t *testing.T) {
 
 func TestIdenticalTextsAreRatedOnce(t *testing.T) {
 	l := newLab(t, 1)
-	equal(t, "answers", study.Size(l.make(l.design(says("The same.\nWords."), says("The same. Words."), says(""))).Study), 2*3)
+	expect.Equal(t, "answers", study.Size(l.make(l.design(says("The same.\nWords."), says("The same. Words."), says(""))).Study), 2*3)
 
 	// Only entity relevance is asked again under other names.
 	kept := l.make(l.design(atPositions("Same.", 1, 3, 5, 7)))
-	equal(t, "answers at two positions", study.Size(kept.Study), 4)
+	expect.Equal(t, "answers at two positions", study.Size(kept.Study), 4)
 	sitting := sit(t, kept, "tester")
 	for _, step := range sitting.Steps[:3] {
-		must(t, sitting.Rate(step, 1))
+		expect.NoError(t, sitting.Rate(step, 1))
 	}
 	next := sitting.Steps[sit(t, kept, "tester").Resume]
-	equal(t, "what is left", next.Question, study.EntityRelevance)
-	equal(t, "a position's reference", next.Item.Reference, "")
+	expect.Equal(t, "what is left", next.Question, study.EntityRelevance)
+	expect.Equal(t, "a position's reference", next.Item.Reference, "")
 }
 
 func TestAStudyOfReferenceEntitiesTakesTheDocumentsThatHaveThem(t *testing.T) {
@@ -103,8 +104,8 @@ func TestAStudyOfReferenceEntitiesTakesTheDocumentsThatHaveThem(t *testing.T) {
 	}
 	kept := l.make(l.design(named))
 	item := kept.Study.Documents[0].Items[0]
-	equal(t, "documents", documentIDs(kept), []string{"story-2"})
-	equal(t, "shown", append(item.Entities, item.Reference), []string{"Name 0", "Reference 2."})
+	expect.Equal(t, "documents", documentIDs(kept), []string{"story-2"})
+	expect.Equal(t, "shown", append(item.Entities, item.Reference), []string{"Name 0", "Reference 2."})
 }
 
 func TestDesignsThatCannotBeMadeAreRefused(t *testing.T) {
@@ -125,7 +126,7 @@ func TestDesignsThatCannotBeMadeAreRefused(t *testing.T) {
 	d := l.design(says("One."))
 	d.Corpus, d.Hints = "", []string{l.corpus}
 	l.make(d)
-	must(t, os.WriteFile(l.corpus, []byte(strings.ReplaceAll(contents(t, l.corpus), "Document", "Edited")), 0o666))
+	expect.NoError(t, os.WriteFile(l.corpus, []byte(strings.ReplaceAll(contents(t, l.corpus), "Document", "Edited")), 0o666))
 	_, _, err := study.Make(l.store, d)
 	mentions(t, err, l.corpus, "has changed since")
 }

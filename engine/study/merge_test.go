@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"reins/engine/study"
+	"reins/internal/expect"
 	"reins/sessions"
 )
 
@@ -30,10 +31,10 @@ func TestQualityIsAMeanOverDocumentsAndFaithfulnessAMajority(t *testing.T) {
 	}
 	r := merge(t, kept)
 	got := means(r)
-	equal(t, "fluency", []float64{got["fluency system-1"], got["fluency system-2"], got["fluency system-3"]}, []float64{5, 5.5 / 3, 5})
-	equal(t, "faithful", []float64{got["faithfulness system-1"], got["faithfulness system-2"]}, []float64{100, 100.0 / 3})
-	equal(t, "raters", r.Raters, []study.Rater{{"tester 0", 18}, {"tester 1", 18}, {"tester 2", 12}})
-	equal(t, "units of agreement", r.Agreement[0].Summaries, 6)
+	expect.Equal(t, "fluency", []float64{got["fluency system-1"], got["fluency system-2"], got["fluency system-3"]}, []float64{5, 5.5 / 3, 5})
+	expect.Equal(t, "faithful", []float64{got["faithfulness system-1"], got["faithfulness system-2"]}, []float64{100, 100.0 / 3})
+	expect.Equal(t, "raters", r.Raters, []study.Rater{{"tester 0", 18}, {"tester 1", 18}, {"tester 2", 12}})
+	expect.Equal(t, "units of agreement", r.Agreement[0].Summaries, 6)
 	mentions(t, r.Warnings, "3 of 12 outputs are not fully rated", "3 of 12 outputs have other than 3 raters")
 
 	differing, same := r.Comparisons[0], r.Comparisons[1]
@@ -45,7 +46,7 @@ func TestQualityIsAMeanOverDocumentsAndFaithfulnessAMajority(t *testing.T) {
 		t.Errorf("the power went from %v to %+v", small, differing.Power)
 	}
 	r.SetEffect(study.UsualEffect)
-	equal(t, "merged again", merge(t, kept), r)
+	expect.Equal(t, "merged again", merge(t, kept), r)
 }
 
 func TestMatchesComeFromAveragedRanks(t *testing.T) {
@@ -70,7 +71,7 @@ func TestMatchesComeFromAveragedRanks(t *testing.T) {
 		for i, ranks := range c.ranks {
 			rate(t, kept, fmt.Sprint("tester ", i), func(step study.Step) int { return int(ranks[textOf(step)[0]-'A']) - '0' })
 		}
-		equal(t, name, means(merge(t, kept)), map[string]float64{"exact_match system-1": c.exact, "partial_match system-1": c.partial})
+		expect.Equal(t, name, means(merge(t, kept)), map[string]float64{"exact_match system-1": c.exact, "partial_match system-1": c.partial})
 	}
 }
 
@@ -81,7 +82,7 @@ func TestConditionsAreComparedWhereOneThingDiffers(t *testing.T) {
 	kept := l.make(d)
 	rate(t, kept, "tester", func(study.Step) int { return 1 })
 	// Two between parts, two between systems, and four with the system that was asked nothing.
-	equal(t, "comparisons", len(merge(t, kept).Comparisons), 3*(2+2+4))
+	expect.Equal(t, "comparisons", len(merge(t, kept).Comparisons), 3*(2+2+4))
 }
 
 func TestNoRatingsGiveNoFiguresAndNoKeyGivesOnlyAgreement(t *testing.T) {
@@ -91,18 +92,18 @@ func TestNoRatingsGiveNoFiguresAndNoKeyGivesOnlyAgreement(t *testing.T) {
 		t.Errorf("got %+v", r)
 	}
 	sent, err := sessions.Store{Home: t.TempDir()}.KeepStudy(kept.Study, nil)
-	must(t, err)
+	expect.NoError(t, err)
 	for _, rater := range []string{"tester 1", "tester 2"} {
 		rate(t, sent, rater, func(step study.Step) int { return step.Scale().Least + step.Document })
 	}
 	blind := merge(t, sent)
-	equal(t, "measures", len(blind.Measures), 0)
-	equal(t, "α", *blind.Agreement[0].Ordinal, 1)
+	expect.Equal(t, "measures", len(blind.Measures), 0)
+	expect.Equal(t, "α", *blind.Agreement[0].Ordinal, 1)
 
 	found, err := study.Find(l.store, sent.File())
-	must(t, err)
-	must(t, study.Receive(found, filepath.Dir(sent.RaterFile("tester 1"))))
-	equal(t, "with the key", means(merge(t, kept))["fluency system-2"], 1.5)
+	expect.NoError(t, err)
+	expect.NoError(t, study.Receive(found, filepath.Dir(sent.RaterFile("tester 1"))))
+	expect.Equal(t, "with the key", means(merge(t, kept))["fluency system-2"], 1.5)
 }
 
 func TestTheLatestAnswerWinsAndOtherFilesMustAgree(t *testing.T) {
@@ -110,19 +111,19 @@ func TestTheLatestAnswerWinsAndOtherFilesMustAgree(t *testing.T) {
 	kept := l.make(l.design(says("A")))
 	sitting, dir := sit(t, kept, "Tester"), t.TempDir()
 	file := func(name, text string) string {
-		must(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o666))
+		expect.NoError(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o666))
 		return filepath.Join(dir, name)
 	}
-	must(t, sitting.Rate(sitting.Steps[0], 2))
+	expect.NoError(t, sitting.Rate(sitting.Steps[0], 2))
 	first := contents(t, sitting.File())
-	must(t, sitting.Rate(sitting.Steps[0], 4))
+	expect.NoError(t, sitting.Rate(sitting.Steps[0], 4))
 	mentions(t, sitting.Rate(sitting.Steps[0], 6), "from 1 to 5")
 
 	earlier, torn := file("earlier.jsonl", first), file("torn.jsonl", contents(t, sitting.File())+first[:40])
 	for _, files := range [][]string{{earlier, sitting.File(), torn}, {torn, earlier, torn}} {
 		r, err := study.Merge(kept, files)
-		must(t, err)
-		equal(t, "means", means(r), map[string]float64{"fluency system-1": 4})
+		expect.NoError(t, err)
+		expect.Equal(t, "means", means(r), map[string]float64{"fluency system-1": 4})
 		mentions(t, r.Warnings, "torn.jsonl, line 3, was cut short")
 	}
 
@@ -138,5 +139,5 @@ func TestTheLatestAnswerWinsAndOtherFilesMustAgree(t *testing.T) {
 		mentions(t, study.Receive(kept, file("bad.jsonl", "\n"+text)), why)
 	}
 	files, _ := kept.RatingFiles()
-	equal(t, "files kept", files, []string{sitting.File()})
+	expect.Equal(t, "files kept", files, []string{sitting.File()})
 }

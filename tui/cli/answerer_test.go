@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"reins/engine"
+	"reins/internal/expect"
 	"reins/models/modeltest"
 )
 
@@ -20,14 +21,14 @@ func (u *user) tuneArgs(change func(string) string) []string {
 		for i := range 4 {
 			fmt.Fprintf(&rows, `{"id": "%d", "document": "it was Max at school. now Ida is in the Tarn council.", "summary": "now Ida is in Tarn %d."}`+"\n", i, i)
 		}
-		must(u.T, os.WriteFile(filepath.Join(dir, split+".jsonl"), []byte(change(rows.String())), 0o666))
+		expect.NoError(u.T, os.WriteFile(filepath.Join(dir, split+".jsonl"), []byte(change(rows.String())), 0o666))
 	}
 	return []string{"answerer", "tune", "--corpus", dir, "--tagger", modeltest.Tagger(u.T), "--model", modeltest.Answerer(u.T)}
 }
 
 func (u *user) answerers() []string {
 	folders, err := filepath.Glob(filepath.Join(u.home, "answerers", "*"))
-	must(u.T, err)
+	expect.NoError(u.T, err)
 	return folders
 }
 
@@ -36,22 +37,22 @@ func TestATunedAnswererIsKeptOnlyIfItIsBetter(t *testing.T) {
 	args := u.tuneArgs(strings.Clone)
 	r := u.run(append(args, "--steps", "100", "--rate", "0.02", "--json")...)
 	tuned := rows[engine.TuningReport](t, r.stdout)[0]
-	equal(t, "folders", u.answerers(), []string{tuned.Folder})
-	contains(t, r.stderr, "tuning, updates: 1 of 100", "saved in "+tuned.Folder)
+	expect.Equal(t, "folders", u.answerers(), []string{tuned.Folder})
+	expect.Contains(t, r.stderr, "tuning, updates: 1 of 100", "saved in "+tuned.Folder)
 
 	description, err := os.ReadFile(filepath.Join(tuned.Folder, "tuning.json"))
-	must(t, err)
+	expect.NoError(t, err)
 	saved := rows[engine.TuningReport](t, strings.ReplaceAll(string(description), "\n", ""))[0]
 	saved.Folder = tuned.Folder
-	equal(t, "the saved report", saved, tuned)
+	expect.Equal(t, "the saved report", saved, tuned)
 
 	args = append(args, "--model", tuned.Folder, "--steps", "1", "--rate", "1e-12")
 	again := rows[engine.TuningReport](t, u.run(append(args, "--json")...).stdout)[0]
-	equal(t, "the saved answerer's score", again.Scores[0].Before, tuned.Scores[0].After)
+	expect.Equal(t, "the saved answerer's score", again.Scores[0].Before, tuned.Scores[0].After)
 	r = u.run(args...)
-	contains(t, r.stdout, "1 update of 12 examples", "4 documents", "reference", "paraphrase", "irrelevant", "repeated-entity")
-	contains(t, r.stderr, "not kept: it is no better than the model that it started from")
-	equal(t, "folders after two more", u.answerers(), []string{tuned.Folder})
+	expect.Contains(t, r.stdout, "1 update of 12 examples", "4 documents", "reference", "paraphrase", "irrelevant", "repeated-entity")
+	expect.Contains(t, r.stderr, "not kept: it is no better than the model that it started from")
+	expect.Equal(t, "folders after two more", u.answerers(), []string{tuned.Folder})
 }
 
 func TestTuningRefusals(t *testing.T) {
@@ -66,5 +67,5 @@ func TestTuningRefusals(t *testing.T) {
 	u.refused(exitFailure, "not an answerer", append(args, "--model", modeltest.BERT(t))...)
 	u.refused(exitFailure, "is lower-cased", u.tuneArgs(strings.ToLower)...)
 	u.refused(exitFailure, "valid split gives no questions", u.tuneArgs(strings.NewReplacer("Ida", "she", "Tarn", "town").Replace)...)
-	equal(t, "folders", u.answerers(), nil)
+	expect.Equal(t, "folders", u.answerers(), nil)
 }

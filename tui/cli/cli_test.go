@@ -11,14 +11,15 @@ import (
 
 	"reins/engine"
 	"reins/engine/control"
+	"reins/internal/expect"
 )
 
 func TestLookingAroundWritesNothing(t *testing.T) {
 	u := newUser(t)
-	contains(t, u.run("--help").stdout, "summarize", "train", "evaluate", "score", "runs", "doctor")
-	contains(t, u.run("train", "--help").stdout, "--resume", "--ml-steps")
-	contains(t, u.run("runs").stderr, "no runs")
-	contains(t, u.run("doctor").stdout, "libtorch", "cpu", u.home, "t5-small", "not downloaded")
+	expect.Contains(t, u.run("--help").stdout, "summarize", "train", "evaluate", "score", "runs", "doctor")
+	expect.Contains(t, u.run("train", "--help").stdout, "--resume", "--ml-steps")
+	expect.Contains(t, u.run("runs").stderr, "no runs")
+	expect.Contains(t, u.run("doctor").stdout, "libtorch", "cpu", u.home, "t5-small", "not downloaded")
 	if _, err := os.Stat(u.home); !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("the home folder was made: %v", err)
 	}
@@ -60,7 +61,7 @@ func TestWrongUsageIsOneSentenceAndStatusTwo(t *testing.T) {
 		u.refused(exitUsage, why, strings.Fields(line)...)
 	}
 	u.refused(exitUsage, "bad.toml:2", "train", "--name", "a", "--config", u.file("bad.toml", "seed = 1\nsed = 2"))
-	equal(t, "runs made", u.run("runs", "list").stdout, "")
+	expect.Equal(t, "runs made", u.run("runs", "list").stdout, "")
 }
 
 func TestAFailureIsOneSentenceAndStatusOne(t *testing.T) {
@@ -82,7 +83,7 @@ func (fullDisk) Write([]byte) (int, error) { return 0, errors.New("no space left
 func TestResultsThatCannotBeWrittenAreAFailure(t *testing.T) {
 	newUser(t)
 	a := &app{console: newConsole(nil, fullDisk{}, io.Discard)}
-	equal(t, "status", a.run(t.Context(), []string{"doctor"}), exitFailure)
+	expect.Equal(t, "status", a.run(t.Context(), []string{"doctor"}), exitFailure)
 }
 
 func TestEscapeSequencesAreShownAsText(t *testing.T) {
@@ -95,18 +96,18 @@ func TestEscapeSequencesAreShownAsText(t *testing.T) {
 			t.Errorf("raw control characters in %q", text)
 		}
 	}
-	equal(t, "the id in JSON", rows[scoreRow](t, lines.stdout)[0].ID, id)
+	expect.Equal(t, "the id in JSON", rows[scoreRow](t, lines.stdout)[0].ID, id)
 }
 
 func TestDoctorSaysHowToMendAHome(t *testing.T) {
 	u := newUser(t)
 	t.Setenv("REINS_HOME", u.file("file", "")+"/home")
 	r := u.try("doctor", "--json")
-	equal(t, "status", r.status, exitFailure)
+	expect.Equal(t, "status", r.status, exitFailure)
 	for _, finding := range rows[engine.Finding](t, r.stdout) {
-		equal(t, finding.Name+" is sound", finding.OK, finding.Name != "home")
+		expect.Equal(t, finding.Name+" is sound", finding.OK, finding.Name != "home")
 		if !finding.OK {
-			contains(t, finding.Advice, "REINS_HOME")
+			expect.Contains(t, finding.Advice, "REINS_HOME")
 		}
 	}
 }
@@ -121,5 +122,5 @@ func TestProgressInALogIsOccasional(t *testing.T) {
 		now = now.Add(time.Second)
 	}
 	c.progress(control.Progress{Activity: "fetching", Done: 1.5e6, Total: 3e6, Bytes: true})
-	equal(t, "log", log.String(), "writing: 0 of 25\nwriting: 10 of 25\nwriting: 20 of 25\nfetching: 1.5 of 3.0 MB\n")
+	expect.Equal(t, "log", log.String(), "writing: 0 of 25\nwriting: 10 of 25\nwriting: 20 of 25\nfetching: 1.5 of 3.0 MB\n")
 }

@@ -12,6 +12,7 @@ import (
 
 	"reins/engine"
 	"reins/engine/control"
+	"reins/internal/expect"
 	"reins/sessions"
 )
 
@@ -20,14 +21,14 @@ func (u *user) tab(line string) string {
 	u.Helper()
 	var stdout bytes.Buffer
 	a := &app{console: newConsole(nil, &stdout, io.Discard), options: engine.Options{Constraints: u.constraints}}
-	equal(u.T, "status", a.run(u.Context(), append([]string{"__completeNoDesc"}, strings.Split(line, " ")...)), exitOK)
+	expect.Equal(u.T, "status", a.run(u.Context(), append([]string{"__completeNoDesc"}, strings.Split(line, " ")...)), exitOK)
 	return strings.TrimSpace(strings.NewReplacer(":0\n", "…", ":4\n", "", "\n", " ").Replace(stdout.String()))
 }
 
 func TestCompletionOffersWhatFits(t *testing.T) {
 	u := newUser(t)
 	u.run(u.trainArgs("demo", 1, 1)...)
-	must(t, os.Mkdir(filepath.Join(u.home, "runs", "d$(reboot)\x1b[2J"), 0o777))
+	expect.NoError(t, os.Mkdir(filepath.Join(u.home, "runs", "d$(reboot)\x1b[2J"), 0o777))
 	u.constraints = []control.Constraint{{Name: "tidy"}}
 	for line, want := range map[string]string{
 		"summ":                           "summarize …",
@@ -57,7 +58,7 @@ func TestCompletionOffersWhatFits(t *testing.T) {
 		"runs fork demo@l":               "demo@last",
 		"runs show demo --precision red": "reduced",
 	} {
-		equal(t, line, u.tab(line), want)
+		expect.Equal(t, line, u.tab(line), want)
 	}
 }
 
@@ -65,15 +66,15 @@ func TestTheEngineTakesEveryValueOnOffer(t *testing.T) {
 	u := newUser(t)
 	words := func(line string) []string { return strings.Fields(strings.TrimSuffix(u.tab(line), "…")) }
 	e, err := engine.New(engine.Options{})
-	must(t, err)
+	expect.NoError(t, err)
 	defer e.Close()
 	for _, model := range words("summarize --model ") {
 		_, err := e.Describe(model)
-		must(t, err)
+		expect.NoError(t, err)
 	}
 	for _, model := range words("train --model ") {
 		_, err := e.Defaults(model, "")
-		must(t, err)
+		expect.NoError(t, err)
 	}
 	a, corpus := &app{engine: e}, u.corpus()
 	for _, flag := range []string{"--bins", "--length-signal", "--multipliers", "--recipe", "--reward", "--train"} {
@@ -83,21 +84,21 @@ func TestTheEngineTakesEveryValueOnOffer(t *testing.T) {
 			if value == "rougeent" {
 				args = append(args, "--control", "entity")
 			}
-			must(t, settings.Parse(args))
+			expect.NoError(t, settings.Parse(args))
 			_, err := a.createRun(t.Context(), settings)
-			must(t, err)
+			expect.NoError(t, err)
 		}
 	}
 	runs, err := sessions.Store{Home: u.home}.List()
-	must(t, err)
-	equal(t, "values tried", len(runs), 18)
+	expect.NoError(t, err)
+	expect.Equal(t, "values tried", len(runs), 18)
 }
 
 func TestCompletionVersionAndManualWriteNothing(t *testing.T) {
 	u := newUser(t)
-	equal(t, "runs", u.tab("runs show "), "")
+	expect.Equal(t, "runs", u.tab("runs show "), "")
 	for _, line := range []string{"completion bash", "completion zsh", "completion fish", "man", "--version"} {
-		contains(t, u.run(strings.Fields(line)...).stdout, "reins")
+		expect.Contains(t, u.run(strings.Fields(line)...).stdout, "reins")
 	}
 	if _, err := os.Stat(u.home); !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("the home folder was made: %v", err)

@@ -12,6 +12,7 @@ import (
 
 	"reins/engine"
 	"reins/engine/report"
+	"reins/internal/expect"
 	"reins/models/modeltest"
 	"reins/sessions"
 )
@@ -62,7 +63,7 @@ func (u *user) decoded() (text string) {
 	paths, _ := filepath.Glob(filepath.Join(u.home, "contests", "*", "outputs", "*"))
 	for _, path := range paths {
 		content, err := os.ReadFile(path)
-		must(u.T, err)
+		expect.NoError(u.T, err)
 		text += string(content)
 	}
 	return text
@@ -83,7 +84,7 @@ func TestAContestMeasuresAllAlikeAndRepeatsNoWork(t *testing.T) {
 	for _, row := range record.Tables[0].Rows {
 		cell, _ := row.Cell("bin_percent")
 		kept, err := report.Load(store, cell.Sources[0].Evaluation)
-		must(t, err)
+		expect.NoError(t, err)
 		bins := kept.Model.Bins
 		for _, output := range kept.OutputsBehind(cell.Figure) {
 			bins = append(bins, output.Request.Length)
@@ -113,7 +114,7 @@ func TestAContestMeasuresAllAlikeAndRepeatsNoWork(t *testing.T) {
 		t.Errorf("the plots are %s", svg)
 	}
 
-	must(t, os.RemoveAll(filepath.Join(u.home, "evaluations")))
+	expect.NoError(t, os.RemoveAll(filepath.Join(u.home, "evaluations")))
 	if rescored, _ := u.contestRecord(file); !reflect.DeepEqual(rescored.Tables, record.Tables) || u.decoded() != decoded {
 		t.Error("scoring again changed the tables, or decoded again")
 	}
@@ -129,7 +130,7 @@ func TestAContestMeasuresAllAlikeAndRepeatsNoWork(t *testing.T) {
 	}
 	path := filepath.Join(u.home, "runs", planned[1].Run, "settings.toml")
 	settings, _ := os.ReadFile(path)
-	must(t, os.WriteFile(path, bytes.Replace(settings, []byte("samples = 2"), []byte("samples = 3"), 1), 0o600))
+	expect.NoError(t, os.WriteFile(path, bytes.Replace(settings, []byte("samples = 2"), []byte("samples = 3"), 1), 0o600))
 	u.refused(exitUsage, "has changed since it was made", "contest", file)
 }
 
@@ -151,9 +152,9 @@ func TestAnInterruptedContestEndsAsAnUnbrokenOne(t *testing.T) {
 		// As a kill may leave it.
 		paths, _ := filepath.Glob(filepath.Join(u.home, "contests", "tiny", "outputs", "*"))
 		text, _ := os.ReadFile(paths[0])
-		must(t, os.WriteFile(paths[0], text[:len(text)-9], 0o600))
+		expect.NoError(t, os.WriteFile(paths[0], text[:len(text)-9], 0o600))
 	}
-	must(t, os.RemoveAll(filepath.Join(u.home, "evaluations")))
+	expect.NoError(t, os.RemoveAll(filepath.Join(u.home, "evaluations")))
 	if resumed, _ := u.contestRecord(file); !reflect.DeepEqual(resumed.Tables, whole.Tables) || strings.Count(u.decoded(), "\n") != outputs {
 		t.Errorf("resumed:\n%+v\nunbroken:\n%+v", resumed.Tables, whole.Tables)
 	}
@@ -211,7 +212,7 @@ func (u *user) corpusWithNames() string {
 			fmt.Fprintf(&rows, `{"id": "%s-%d", "url": "https://www.nytimes.com/%[2]d", "document": "Ida Voss said the Tarn mill will open. It is in Tarn. The Council met %[2]d people.", `+
 				`"summary": "Ida Voss said the%s mill will open."}`+"\n", split, i, strings.Repeat(" new", i))
 		}
-		must(u.T, os.WriteFile(filepath.Join(dir, split+".jsonl"), []byte(rows.String()), 0o666))
+		expect.NoError(u.T, os.WriteFile(filepath.Join(dir, split+".jsonl"), []byte(rows.String()), 0o666))
 	}
 	return dir
 }
@@ -219,9 +220,9 @@ func (u *user) corpusWithNames() string {
 func TestTheShippedContestsCanBePlanned(t *testing.T) {
 	u := newUser(t)
 	data := t.TempDir()
-	must(t, os.Mkdir(filepath.Join(data, "data"), 0o777))
+	expect.NoError(t, os.Mkdir(filepath.Join(data, "data"), 0o777))
 	for name := range strings.FieldsSeq("cnndm newsroom duc2002 duc2004 gigaword news news-lower xsum headlines") {
-		must(t, os.Rename(u.corpusWithNames(), filepath.Join(data, "data", name)))
+		expect.NoError(t, os.Rename(u.corpusWithNames(), filepath.Join(data, "data", name)))
 	}
 	paths, _ := filepath.Glob("../../contests/*.toml")
 	if len(paths) == 0 {

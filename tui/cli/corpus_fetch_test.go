@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"reins/engine/fetch"
+	"reins/internal/expect"
 	"reins/models/hub/hubtest"
 )
 
@@ -17,12 +18,12 @@ func TestFetchSaysWhatItGotAndWhatIsMissing(t *testing.T) {
 		}},
 	})
 	r := u.run("corpus", "fetch", "xsum")
-	contains(t, r.stdout, "EdinburghNLP/xsum, config default", "the hub's conversion", "in 1 file, from validation")
-	contains(t, r.stderr, "only the beginning of the train split", "left out hard")
+	expect.Contains(t, r.stdout, "EdinburghNLP/xsum, config default", "the hub's conversion", "in 1 file, from validation")
+	expect.Contains(t, r.stderr, "only the beginning of the train split", "left out hard")
 
 	again := rows[fetch.Result](t, u.run("corpus", "fetch", "xsum", "--json").stdout)[0]
-	equal(t, "fetched before", again.Already, true)
-	equal(t, "valid", again.Splits[1], fetch.Split{Name: "valid", Source: "validation", Files: []string{"valid-00000-of-00001.parquet"}, Bytes: 2})
+	expect.Equal(t, "fetched before", again.Already, true)
+	expect.Equal(t, "valid", again.Splits[1], fetch.Split{Name: "valid", Source: "validation", Files: []string{"valid-00000-of-00001.parquet"}, Bytes: 2})
 	u.refused(exitUsage, "choose a config from default", "corpus", "fetch", "xsum", "--config", "en", "--to", "other")
 	u.refused(exitFailure, "not found", "corpus", "fetch", "acme/absent")
 }

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"reins/engine"
+	"reins/internal/expect"
 	"reins/models/modeltest"
 )
 
@@ -21,14 +22,14 @@ func TestEvaluateReportsTheMeansOfItsOutputs(t *testing.T) {
 	}
 	r := u.run(args...)
 	wantFields(t, rows[object](t, r.stdout)[0], true, "documents", "rouge1", "rouge2", "rougeL", "rougeLsum", "bertscore", "bin_percent")
-	equal(t, "a second evaluation", u.run(args...).stdout, r.stdout)
+	expect.Equal(t, "a second evaluation", u.run(args...).stdout, r.stdout)
 
 	report := rows[engine.Report](t, r.stdout)[0]
-	contains(t, lastLine(r.stderr), "kept in "+filepath.Join(u.home, "evaluations"))
+	expect.Contains(t, lastLine(r.stderr), "kept in "+filepath.Join(u.home, "evaluations"))
 	written, err := os.ReadFile(path)
-	must(t, err)
+	expect.NoError(t, err)
 	outputs := rows[engine.ScoredOutput](t, string(written))
-	equal(t, "documents, bins and outputs", []int{report.Documents, len(report.Length.Bins), len(outputs)}, []int{3, 10, 30})
+	expect.Equal(t, "documents, bins and outputs", []int{report.Documents, len(report.Length.Bins), len(outputs)}, []int{3, 10, 30})
 	var rouge, bertscore, met, length float64
 	for _, output := range outputs {
 		rouge += *output.Rouge1
@@ -52,14 +53,14 @@ func TestEvaluateAgainstAModelWithoutControls(t *testing.T) {
 	u.run(u.trainArgs("demo", 2, 2)...)
 	args := []string{"evaluate", "--model", "demo", "--against", modeltest.T5(t), "--corpus", u.corpus(), "--limit", "2", "--metrics", "rouge"}
 	report := rows[engine.Report](t, u.run(append(args, "--json")...).stdout)[0]
-	equal(t, "requests", []string{report.Requests, report.Against[0].Requests}, []string{"reference", "none"})
+	expect.Equal(t, "requests", []string{report.Requests, report.Against[0].Requests}, []string{"reference", "none"})
 	if report.BinPercent == nil || report.Against[0].BinPercent != nil || report.BERTScore != nil {
 		t.Errorf("wrong figures in %+v against %+v", report, report.Against)
 	}
 	for name, shared := range map[string]bool{"rouge1": true, "costs.trigram": true, "costs.length": false, "bin_percent": false} {
-		equal(t, name+" is tested", report.Against[0].PValues[name] > 0, shared)
+		expect.Equal(t, name+" is tested", report.Against[0].PValues[name] > 0, shared)
 	}
-	contains(t, u.run(append(args, "--strict", "--block-trigrams")...).stdout, "ROUGE-Lsum", "bin %", "length forced, trigrams blocked")
+	expect.Contains(t, u.run(append(args, "--strict", "--block-trigrams")...).stdout, "ROUGE-Lsum", "bin %", "length forced, trigrams blocked")
 }
 
 func TestEvaluateRefusesBeforeItDecodes(t *testing.T) {
@@ -69,8 +70,8 @@ func TestEvaluateRefusesBeforeItDecodes(t *testing.T) {
 	u.refused(exitFailure, "outputs.jsonl/x", "evaluate", "--model", model, "--outputs", outputs+"/x")
 	u.refused(exitFailure, "bert-base-uncased", "evaluate", "--model", model, "--outputs", outputs)
 	kept, err := os.ReadFile(outputs)
-	must(t, err)
-	equal(t, "the old outputs", string(kept), "old")
+	expect.NoError(t, err)
+	expect.Equal(t, "the old outputs", string(kept), "old")
 }
 
 func TestEvaluateScoresWhatSummarizeWrote(t *testing.T) {
@@ -81,14 +82,14 @@ func TestEvaluateScoresWhatSummarizeWrote(t *testing.T) {
 	args := []string{"evaluate", "--corpus", corpus, "--limit", "2", "--metrics", "rouge,moverscore", "--mover-encoder", modeltest.DistilBERT(t)}
 	both := filepath.Join(t.TempDir(), "both.jsonl")
 	decoded := rows[engine.Report](t, u.run(append(args, "--model", "demo", "--requests", "all", "--strict", "--against", file, "--outputs", both, "--json")...).stdout)[0]
-	equal(t, "the file's figures", decoded.Against[0].Intervals, decoded.Intervals)
-	equal(t, "warnings", decoded.Warnings, nil)
+	expect.Equal(t, "the file's figures", decoded.Against[0].Intervals, decoded.Intervals)
+	expect.Equal(t, "warnings", decoded.Warnings, nil)
 
 	// The rows that evaluate writes hold their bins, so they outlive their run.
 	u.run("runs", "remove", "demo")
 	again := rows[engine.Report](t, u.run(append(args, "--from", both, "--json")...).stdout)[0]
-	equal(t, "the figures from --outputs", []any{again.Intervals, again.Against[0].Intervals}, []any{decoded.Intervals, decoded.Intervals})
-	contains(t, u.run(append(args, "--from", filepath.Join(decoded.Kept, "outputs.jsonl"))...).stdout,
+	expect.Equal(t, "the figures from --outputs", []any{again.Intervals, again.Against[0].Intervals}, []any{decoded.Intervals, decoded.Intervals})
+	expect.Contains(t, u.run(append(args, "--from", filepath.Join(decoded.Kept, "outputs.jsonl"))...).stdout,
 		"from a file, length forced", "MoverScore", "ROUGE-1 recall", `asked \ reached`, "moverscore|unigram", "length|edges:")
 }
 
@@ -105,7 +106,7 @@ func TestEvaluateFindsTheBinsThatAFileMeans(t *testing.T) {
 	} {
 		near(t, fmt.Sprint("bin % of ", more), rows[engine.Report](t, u.run(append(args, more...)...).stdout)[0].BinPercent, 100)
 	}
-	contains(t, u.run(append(args, unnamed)...).stderr, "other length bins")
+	expect.Contains(t, u.run(append(args, unnamed)...).stderr, "other length bins")
 }
 
 func TestEvaluateCutsTextsForRougeAndShowsNamesAsText(t *testing.T) {

@@ -13,6 +13,7 @@ import (
 	"testing"
 	"time"
 
+	"reins/internal/expect"
 	"reins/sessions"
 )
 
@@ -37,10 +38,10 @@ type outcome struct {
 func (u *user) outcome(name string) outcome {
 	u.Helper()
 	details, run := u.show(name), u.open(name)
-	equal(u.T, "the state of "+name, details.State, sessions.StateFinished)
+	expect.Equal(u.T, "the state of "+name, details.State, sessions.StateFinished)
 	found := outcome{Kept: details.Kept, Weights: map[int]string{}}
 	events, err := run.Events()
-	must(u.T, err)
+	expect.NoError(u.T, err)
 	for _, event := range events {
 		if event.Seconds = 0; event.Kind == sessions.KindUpdate || event.Kind == sessions.KindValidation {
 			found.Figures = append(found.Figures, event)
@@ -48,7 +49,7 @@ func (u *user) outcome(name string) outcome {
 	}
 	for _, c := range details.Checkpoints {
 		weights, err := os.ReadFile(run.WeightsPath(c.Step))
-		must(u.T, err)
+		expect.NoError(u.T, err)
 		found.Weights[c.Step] = sessions.Digest(string(weights))
 	}
 	return found
@@ -105,7 +106,7 @@ func unfinished(dir string) (files []string) {
 
 func TestKillsAtRandomMomentsLoseNoCheckpoint(t *testing.T) {
 	wanted, err := strconv.Atoi(cmp.Or(os.Getenv(killsVariable), "4"))
-	must(t, err)
+	expect.NoError(t, err)
 	u := newUser(t)
 	args := u.trainArgs("unbroken", 6, 12)
 	args = append(args, "--config", u.file("often.toml", strings.Replace(tinyConfig, "checks = 4", "checks = 6", 1)))
@@ -132,15 +133,15 @@ func TestKillsAtRandomMomentsLoseNoCheckpoint(t *testing.T) {
 			if err != nil && command[1] != "--resume" {
 				continue // It was killed before the run was made.
 			}
-			must(t, err)
+			expect.NoError(t, err)
 			command = []string{"train", "--resume", name}
 			saved = wantNothingLost(t, run, saved, events)
 			if now := unfinished(run.Dir); len(now) > 0 && !slices.Equal(now, left) {
 				inSave, left = inSave+1, now
 			}
 		}
-		equal(t, name, u.outcome(name), want)
-		equal(t, "unfinished files", unfinished(u.open(name).Dir), nil)
+		expect.Equal(t, name, u.outcome(name), want)
+		expect.Equal(t, "unfinished files", unfinished(u.open(name).Dir), nil)
 	}
 	t.Logf("%d kills of %d runs, %d of them inside a save", kills, runs, inSave)
 }
@@ -151,7 +152,7 @@ func wantNothingLost(t *testing.T, run *sessions.Run, saved int, events []sessio
 	finished := saved
 	for i, event := range events {
 		if event.Kind == sessions.KindResume {
-			equal(t, "resumed from", event.Step, saved)
+			expect.Equal(t, "resumed from", event.Step, saved)
 		}
 		// A validation's checkpoint is finished once another event follows.
 		if event.Kind == sessions.KindValidation && i < len(events)-1 {
@@ -159,7 +160,7 @@ func wantNothingLost(t *testing.T, run *sessions.Run, saved int, events []sessio
 		}
 	}
 	damage, err := run.Damage()
-	must(t, err)
+	expect.NoError(t, err)
 	last, _ := run.Checkpoint("last")
 	if len(damage) > 0 || last.Step < finished {
 		t.Fatalf("%s had finished checkpoint %d, and now has %d, with the damage %v", run.Name, finished, last.Step, damage)

@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"reins/engine"
+	"reins/internal/expect"
 	"reins/models/modeltest"
 	"reins/sessions"
 )
@@ -39,30 +40,30 @@ func (u *user) halfway() (unbroken outcome) {
 	args := u.trainArgs("unbroken", 2, 8)
 	u.run(args...)
 	e, err := engine.New(engine.Options{Home: u.home, Device: "cpu", Threads: 1})
-	must(u.T, err)
+	expect.NoError(u.T, err)
 	defer e.Close()
 	settings := u.open("unbroken").Settings
 	settings.Name = "half"
 	run, err := e.CreateRun(settings)
-	must(u.T, err)
-	must(u.T, e.Train(u.Context(), run.Name, engine.Watch{Event: func(event sessions.Event) {
+	expect.NoError(u.T, err)
+	expect.NoError(u.T, e.Train(u.Context(), run.Name, engine.Watch{Event: func(event sessions.Event) {
 		if event.Kind == sessions.KindValidation && event.Step == 6 {
-			must(u.T, run.Send(sessions.CommandStop))
+			expect.NoError(u.T, run.Send(sessions.CommandStop))
 		}
 	}}))
 	return u.outcome("unbroken")
 }
 
 func (u *user) copyOf(from, name string) *sessions.Run {
-	must(u.T, os.CopyFS(filepath.Join(u.home, "runs", name), os.DirFS(u.open(from).Dir)))
+	expect.NoError(u.T, os.CopyFS(filepath.Join(u.home, "runs", name), os.DirFS(u.open(from).Dir)))
 	return u.open(name)
 }
 
 func rewrite(t *testing.T, path string, change func([]byte) []byte) {
 	t.Helper()
 	content, err := os.ReadFile(path)
-	must(t, err)
-	must(t, os.WriteFile(path, change(content), 0o666))
+	expect.NoError(t, err)
+	expect.NoError(t, os.WriteFile(path, change(content), 0o666))
 }
 
 func cutInHalf(content []byte) []byte { return content[:len(content)/2] }
@@ -89,16 +90,16 @@ func TestADamagedRunResumesToTheSameFigures(t *testing.T) {
 	} {
 		run := u.copyOf(c.from, fmt.Sprint("damaged-", i))
 		if path := filepath.Join(run.Dir, c.file); c.change == nil {
-			must(t, os.Remove(path))
+			expect.NoError(t, os.Remove(path))
 		} else {
 			rewrite(t, path, c.change)
 		}
 		if c.file != "status.json" {
-			contains(t, u.run("runs", "show", run.Name).stdout, "is damaged", c.file)
+			expect.Contains(t, u.run("runs", "show", run.Name).stdout, "is damaged", c.file)
 		}
-		contains(t, u.run("train", "--resume", run.Name).stderr, c.said)
-		contains(t, u.run("runs", "events", run.Name, "--all").stdout, c.said)
-		equal(t, c.said, u.outcome(run.Name), want)
+		expect.Contains(t, u.run("train", "--resume", run.Name).stderr, c.said)
+		expect.Contains(t, u.run("runs", "events", run.Name, "--all").stdout, c.said)
+		expect.Equal(t, c.said, u.outcome(run.Name), want)
 	}
 }
 
@@ -112,18 +113,18 @@ func TestATornLastLineInEveryLogIsPassedOverThenCut(t *testing.T) {
 		before = append(before, u.run(command...).stdout)
 	}
 	logs, _ := filepath.Glob(filepath.Join(u.open("half").Dir, "*.jsonl"))
-	equal(t, "logs", len(logs), 4)
+	expect.Equal(t, "logs", len(logs), 4)
 	for _, path := range logs {
 		rewrite(t, path, func(log []byte) []byte { return append(log, log[:20]...) })
 	}
 	for i, command := range commands {
-		equal(t, command[1], u.run(command...).stdout, before[i])
+		expect.Equal(t, command[1], u.run(command...).stdout, before[i])
 	}
 	u.run("train", "--resume", "half")
-	equal(t, "outcome", u.outcome("half"), want)
+	expect.Equal(t, "outcome", u.outcome("half"), want)
 	for _, path := range logs {
 		log, err := os.ReadFile(path)
-		must(t, err)
+		expect.NoError(t, err)
 		rows[object](t, string(log))
 	}
 }
@@ -140,9 +141,9 @@ func TestEveryUseOfADamagedCheckpointSaysSo(t *testing.T) {
 		{"runs", "fork", "--name", "child", "--cmdp-steps", "1"},
 	} {
 		u.refused(exitFailure, "demo@10 is damaged", append(command, "demo@10")...)
-		contains(t, u.run(append(command, "demo@last")...).stderr, "demo@10 is damaged", "using demo@8")
+		expect.Contains(t, u.run(append(command, "demo@last")...).stderr, "demo@10 is damaged", "using demo@8")
 	}
-	contains(t, u.run("summarize", story, "--json", "--model", "demo@last").stdout, `"demo@8"`)
+	expect.Contains(t, u.run("summarize", story, "--json", "--model", "demo@last").stdout, `"demo@8"`)
 }
 
 func TestARunWithoutRoomFailsAndResumesOnceItHasSome(t *testing.T) {
@@ -150,7 +151,7 @@ func TestARunWithoutRoomFailsAndResumesOnceItHasSome(t *testing.T) {
 	want := u.halfway()
 	size := func(path string) int {
 		info, err := os.Stat(path)
-		must(t, err)
+		expect.NoError(t, err)
 		return int(info.Size())
 	}
 	half := u.open("half")
@@ -170,13 +171,13 @@ func TestARunWithoutRoomFailsAndResumesOnceItHasSome(t *testing.T) {
 			rewrite(t, filepath.Join(run.Dir, c.file), func(log []byte) []byte { return fmt.Appendf(nil, "%-*s\n", long, log[:len(log)-1]) })
 		}
 		got := u.tryWithRoom(c.room, "train", "--resume", run.Name)
-		equal(t, "exit status", got.status, exitFailure)
-		contains(t, lastLine(got.stderr), c.file, "make room", "checkpoint of step 6")
+		expect.Equal(t, "exit status", got.status, exitFailure)
+		expect.Contains(t, lastLine(got.stderr), c.file, "make room", "checkpoint of step 6")
 		failed := u.show(run.Name)
-		equal(t, "state", failed.State, sessions.StateFailed)
-		equal(t, "damage", append(failed.Damage, unfinished(run.Dir)...), nil)
+		expect.Equal(t, "state", failed.State, sessions.StateFailed)
+		expect.Equal(t, "damage", append(failed.Damage, unfinished(run.Dir)...), nil)
 		u.run("train", "--resume", run.Name)
-		equal(t, c.file, u.outcome(run.Name), want)
+		expect.Equal(t, c.file, u.outcome(run.Name), want)
 	}
 }
 
@@ -186,9 +187,9 @@ func TestAnEvaluationWithoutRoomIsPrintedAndReplacesNothing(t *testing.T) {
 	first := rows[engine.Report](t, u.run(args...).stdout)[0]
 	before := filesUnder(t, u.home)
 	got := u.tryWithRoom(100, args...)
-	contains(t, got.stderr, "could not be kept", "file too large")
-	equal(t, "figures", rows[engine.Report](t, got.stdout)[0].Means, first.Means)
-	equal(t, "files", filesUnder(t, u.home), before)
+	expect.Contains(t, got.stderr, "could not be kept", "file too large")
+	expect.Equal(t, "figures", rows[engine.Report](t, got.stdout)[0].Means, first.Means)
+	expect.Equal(t, "files", filesUnder(t, u.home), before)
 }
 
 func TestOfTwoTrainersOnOneRunOneIsRefused(t *testing.T) {
@@ -199,21 +200,21 @@ func TestOfTwoTrainersOnOneRunOneIsRefused(t *testing.T) {
 	u.refused(exitFailure, "already a run", u.trainArgs("demo", 1, 1)...)
 	// One that started in the same instant has seen no trainer, and meets the lock.
 	e, err := engine.New(engine.Options{Home: u.home, Device: "cpu"})
-	must(t, err)
+	expect.NoError(t, err)
 	if err := e.Train(t.Context(), "demo", engine.Watch{}); !errors.Is(err, sessions.ErrLocked) {
 		t.Errorf("got %v, want ErrLocked", err)
 	}
-	must(t, first.signalAt(t, 3, syscall.SIGTERM))
-	equal(t, "state", u.show("demo").State, sessions.StateStopped)
+	expect.NoError(t, first.signalAt(t, 3, syscall.SIGTERM))
+	expect.Equal(t, "state", u.show("demo").State, sessions.StateStopped)
 	for i, update := range u.figures("demo") {
-		equal(t, "step", update.Step, i+1)
+		expect.Equal(t, "step", update.Step, i+1)
 	}
 }
 
 // filesUnder returns a digest of every file, by path.
 func filesUnder(t *testing.T, dir string) map[string]string {
 	files := map[string]string{}
-	must(t, filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
+	expect.NoError(t, filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() {
 			var content []byte
 			content, err = os.ReadFile(path)
@@ -249,7 +250,7 @@ func (u *user) wantRefusals(why string, commands [][]string) {
 			u.Errorf("reins %q: got %+v, want %q", command, got, why)
 		}
 	}
-	equal(u.T, "files", filesUnder(u.T, filepath.Dir(u.home)), before)
+	expect.Equal(u.T, "files", filesUnder(u.T, filepath.Dir(u.home)), before)
 }
 
 func TestARunOfANewerFormatIsRefusedAndLeftAlone(t *testing.T) {
@@ -259,13 +260,13 @@ func TestARunOfANewerFormatIsRefusedAndLeftAlone(t *testing.T) {
 		return []byte(strings.Replace(string(text), "format = 1", "format = 2", 1))
 	})
 	u.wantRefusals("use a newer reins", u.commandsOn("demo"))
-	contains(t, u.run("runs", "list").stderr, "has format 2")
+	expect.Contains(t, u.run("runs", "list").stderr, "has format 2")
 }
 
 func TestANameCannotLeaveItsFolder(t *testing.T) {
 	u := newUser(t)
 	u.run(u.trainArgs("demo", 1, 1)...)
-	must(t, os.CopyFS(filepath.Join(u.home, "outside"), os.DirFS(u.open("demo").Dir)))
+	expect.NoError(t, os.CopyFS(filepath.Join(u.home, "outside"), os.DirFS(u.open("demo").Dir)))
 	for _, name := range []string{"../outside", "demo/../../outside", "../runs/demo", "../new"} {
 		u.wantRefusals(filepath.Base(name), append(u.commandsOn(name),
 			[]string{"runs", "remove", name}, u.trainArgs(name, 1, 1), []string{"runs", "fork", "demo", "--name", name},
@@ -277,7 +278,7 @@ func TestANameCannotLeaveItsFolder(t *testing.T) {
 func TestAModelWhoseHeaderLiesIsRefused(t *testing.T) {
 	u := newUser(t)
 	model := t.TempDir()
-	must(t, os.CopyFS(model, os.DirFS(modeltest.T5(t))))
+	expect.NoError(t, os.CopyFS(model, os.DirFS(modeltest.T5(t))))
 	rewrite(t, filepath.Join(model, "model.safetensors"), func(weights []byte) []byte {
 		weights[5] = 1
 		return weights

@@ -6,11 +6,11 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"reflect"
 	"strings"
 	"testing"
 
 	"reins/engine/control"
+	"reins/internal/expect"
 	"reins/models/modeltest"
 )
 
@@ -91,7 +91,7 @@ func lastLine(text string) string {
 func (u *user) file(name, content string) string {
 	u.Helper()
 	path := filepath.Join(u.TempDir(), name)
-	must(u.T, os.WriteFile(path, []byte(content), 0o666))
+	expect.NoError(u.T, os.WriteFile(path, []byte(content), 0o666))
 	return path
 }
 
@@ -105,7 +105,7 @@ func (u *user) corpus() string {
 			fmt.Fprintf(&rows, `{"id": "%s-%d", "document": "%s. It cost %d million.", "summary": "%s."}`+"\n",
 				split, i, strings.Join(words[i%3:], " "), i, strings.Join(words[i%3:][:4+i%12], " "))
 		}
-		must(u.T, os.WriteFile(filepath.Join(dir, split+".jsonl"), []byte(rows.String()), 0o666))
+		expect.NoError(u.T, os.WriteFile(filepath.Join(dir, split+".jsonl"), []byte(rows.String()), 0o666))
 	}
 	return dir
 }
@@ -148,29 +148,6 @@ func wantFields(t *testing.T, row object, present bool, names ...string) {
 	for _, name := range names {
 		if _, has := row[name]; has != present {
 			t.Errorf("has %q: %t, in %s", name, has, row)
-		}
-	}
-}
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func equal[T any](t *testing.T, what string, got, want T) {
-	t.Helper()
-	if !reflect.DeepEqual(got, want) {
-		t.Errorf("%s:\n got %+v\nwant %+v", what, got, want)
-	}
-}
-
-func contains(t *testing.T, text string, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if !strings.Contains(text, part) {
-			t.Errorf("no %q in:\n%s", part, text)
 		}
 	}
 }

@@ -7,6 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
+
+	"reins/internal/expect"
 )
 
 func TestTheManualHasEveryCommandAndFlag(t *testing.T) {
@@ -18,11 +20,11 @@ func TestTheManualHasEveryCommandAndFlag(t *testing.T) {
 				continue
 			}
 			_, section, found := strings.Cut(page, `.SS "`+roff(parent.CommandPath()+" "+command.Use)+`"`)
-			equal(t, command.CommandPath()+" has a section", found, true)
+			expect.Equal(t, command.CommandPath()+" has a section", found, true)
 			section, _, _ = strings.Cut(section, ".SS")
 			command.Flags().VisitAll(func(flag *pflag.Flag) {
 				if !flag.Hidden && flag.Name != "help" {
-					contains(t, section, roff("--"+flag.Name))
+					expect.Contains(t, section, roff("--"+flag.Name))
 				}
 			})
 			visit(command)
@@ -42,7 +44,7 @@ func TestTheManualRendersWithoutWarnings(t *testing.T) {
 	groff := exec.CommandContext(t.Context(), "groff", "-man", "-Tutf8", "-ww", "-P-cbou")
 	groff.Stdin, groff.Stderr = strings.NewReader(manual(root)), &warnings
 	text, err := groff.Output()
-	must(t, err)
-	equal(t, "warnings", warnings.String(), "")
-	contains(t, string(text), odd, "reins train --resume news", "--device string", "(default: auto)", "REINS_HOME")
+	expect.NoError(t, err)
+	expect.Equal(t, "warnings", warnings.String(), "")
+	expect.Contains(t, string(text), odd, "reins train --resume news", "--device string", "(default: auto)", "REINS_HOME")
 }

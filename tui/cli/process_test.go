@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"reins/internal/expect"
 	"reins/sessions"
 )
 
@@ -27,9 +28,9 @@ func (u *user) start(args ...string) *trainer {
 	p := &trainer{Cmd: exec.CommandContext(u.Context(), os.Args[0], onOneThread(append(args, "--json"))...)}
 	p.Stderr = &p.stderr
 	stdout, err := p.StdoutPipe()
-	must(u.T, err)
+	expect.NoError(u.T, err)
 	p.events = bufio.NewScanner(stdout)
-	must(u.T, p.Start())
+	expect.NoError(u.T, p.Start())
 	u.Cleanup(func() { _ = p.Wait() })
 	return p
 }
@@ -40,7 +41,7 @@ func (p *trainer) signalAt(t *testing.T, step int, signal os.Signal) error {
 	signalled := false
 	for p.events.Scan() {
 		if event := rows[sessions.Event](t, p.events.Text())[0]; event.Kind == sessions.KindUpdate && event.Step >= step && !signalled {
-			must(t, p.Process.Signal(signal))
+			expect.NoError(t, p.Process.Signal(signal))
 			signalled = true
 		}
 	}
@@ -70,11 +71,11 @@ func TestASignalSavesAndStops(t *testing.T) {
 	for _, signal := range []os.Signal{syscall.SIGTERM, os.Interrupt} {
 		u := newUser(t)
 		p := u.start(u.trainArgs("demo", endless, 1)...)
-		must(t, p.signalAt(t, 3, signal))
+		expect.NoError(t, p.signalAt(t, 3, signal))
 		run := u.show("demo")
-		equal(t, "state", run.State, sessions.StateStopped)
-		equal(t, "the step saved", run.Checkpoints[len(run.Checkpoints)-1].Step, len(u.figures("demo")))
-		contains(t, p.stderr.String(), "reins train --resume demo")
+		expect.Equal(t, "state", run.State, sessions.StateStopped)
+		expect.Equal(t, "the step saved", run.Checkpoints[len(run.Checkpoints)-1].Step, len(u.figures("demo")))
+		expect.Contains(t, p.stderr.String(), "reins train --resume demo")
 	}
 }
 
@@ -90,8 +91,8 @@ func TestASecondSignalEndsATrainerThatCannotSave(t *testing.T) {
 		}
 	}()
 	_ = p.Wait()
-	equal(t, "exit status", p.ProcessState.ExitCode(), 128+int(syscall.SIGTERM))
-	equal(t, "state", u.show("demo").State, sessions.StateInterrupted)
+	expect.Equal(t, "exit status", p.ProcessState.ExitCode(), 128+int(syscall.SIGTERM))
+	expect.Equal(t, "state", u.show("demo").State, sessions.StateInterrupted)
 }
 
 func TestAKilledRunResumesToTheSameFigures(t *testing.T) {
@@ -105,13 +106,13 @@ func TestAKilledRunResumesToTheSameFigures(t *testing.T) {
 		if u.start(args...).signalAt(t, step, syscall.SIGKILL) == nil {
 			t.Fatal("the trainer finished before it was killed")
 		}
-		equal(t, "state", u.show("killed").State, sessions.StateInterrupted)
+		expect.Equal(t, "state", u.show("killed").State, sessions.StateInterrupted)
 		args = []string{"train", "--resume", "killed"}
 	}
 	u.run(args...)
-	equal(t, "updates", len(u.figures("killed")), mlSteps+cmdpSteps)
-	equal(t, "figures", u.figures("killed"), u.figures("unbroken"))
-	equal(t, "kept", u.show("killed").Kept, u.show("unbroken").Kept)
+	expect.Equal(t, "updates", len(u.figures("killed")), mlSteps+cmdpSteps)
+	expect.Equal(t, "figures", u.figures("killed"), u.figures("unbroken"))
+	expect.Equal(t, "kept", u.show("killed").Kept, u.show("unbroken").Kept)
 }
 
 func TestADetachedRunObeysCommands(t *testing.T) {
@@ -119,19 +120,19 @@ func TestADetachedRunObeysCommands(t *testing.T) {
 	u.run(append(u.trainArgs("demo", endless, 1), "--detach")...)
 	t.Cleanup(func() {
 		// The test's own context is cancelled by now.
-		must(t, exec.Command(os.Args[0], "runs", "stop", "demo").Run())
+		expect.NoError(t, exec.Command(os.Args[0], "runs", "stop", "demo").Run())
 	})
 	u.refused(exitFailure, "already", "train", "--resume", "demo")
 	u.refused(exitFailure, "reins runs stop demo", "runs", "remove", "demo")
 
 	u.run("runs", "pause", "demo")
-	equal(t, "state", u.show("demo").State, sessions.StatePaused)
+	expect.Equal(t, "state", u.show("demo").State, sessions.StatePaused)
 	u.run("train", "--resume", "demo")
-	equal(t, "state", u.show("demo").State, sessions.StateTraining)
+	expect.Equal(t, "state", u.show("demo").State, sessions.StateTraining)
 	u.run("runs", "stop", "demo")
 	run := u.show("demo")
-	equal(t, "state", run.State, sessions.StateStopped)
+	expect.Equal(t, "state", run.State, sessions.StateStopped)
 	log, err := os.ReadFile((&sessions.Run{Dir: run.Dir}).LogPath())
-	must(t, err)
-	contains(t, string(log), "likelihood training begins")
+	expect.NoError(t, err)
+	expect.Contains(t, string(log), "likelihood training begins")
 }

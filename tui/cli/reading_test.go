@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"reins/internal/expect"
 )
 
 // oddCorpus has no splits, columns of its own, and a bad row.
@@ -20,7 +22,7 @@ func (u *user) oddCorpus() (path string, flags []string) {
 func (u *user) summarizedIDs(args ...string) (ids []string) {
 	u.Helper()
 	r := u.run(append([]string{"summarize", "--json", "--words", "3", "--split", "test"}, args...)...)
-	contains(u.T, r.stderr, "skipped 1 bad row", "line 61")
+	expect.Contains(u.T, r.stderr, "skipped 1 bad row", "line 61")
 	for _, row := range rows[struct{ ID string }](u.T, r.stdout) {
 		ids = append(ids, row.ID)
 	}
@@ -34,19 +36,19 @@ func TestARunKeepsHowItsCorpusWasRead(t *testing.T) {
 	train[slices.Index(train, "--corpus")+1] = path
 	u.refused(exitFailure, "--skip-bad-rows leaves them out", slices.Concat(train, flags[:8])...)
 	r := u.run(slices.Concat(train, flags)...)
-	contains(t, r.stdout+r.stderr, "skipped 1 bad row")
+	expect.Contains(t, r.stdout+r.stderr, "skipped 1 bad row")
 
 	held := u.summarizedIDs(append([]string{path, "--model", "lead"}, flags...)...)
-	equal(t, "the run's test split, with no flags", u.summarizedIDs(path, "--model", "odd"), held)
+	expect.Equal(t, "the run's test split, with no flags", u.summarizedIDs(path, "--model", "odd"), held)
 	if other := u.summarizedIDs(path, "--model", "odd", "--split-seed", "6"); slices.Equal(other, held) {
 		t.Errorf("another seed has the same test split, %q", held)
 	}
 	unseeded := u.summarizedIDs(slices.Concat([]string{path, "--model", "lead", "--skip-bad-rows"}, flags[:6])...)
-	equal(t, "the test split of seed 0", u.summarizedIDs(path, "--model", "odd", "--split-seed", "0"), unseeded)
+	expect.Equal(t, "the test split of seed 0", u.summarizedIDs(path, "--model", "odd", "--split-seed", "0"), unseeded)
 
 	evaluate := []string{"evaluate", "--model", "odd", "--corpus", path, "--metrics", "rouge", "--json"}
-	contains(t, u.run(evaluate...).stdout, fmt.Sprintf(`"documents":%d`, len(held)), "split-seed:5", "skipped 1 bad row")
-	contains(t, u.run(append(evaluate, "--split-seed", "6")...).stdout, "may have learned from these documents")
+	expect.Contains(t, u.run(evaluate...).stdout, fmt.Sprintf(`"documents":%d`, len(held)), "split-seed:5", "skipped 1 bad row")
+	expect.Contains(t, u.run(append(evaluate, "--split-seed", "6")...).stdout, "may have learned from these documents")
 
 	u.run("runs", "pin", "odd", "--id", "k7")
 	u.run("runs", "fork", "odd@last", "--name", "child", "--cmdp-steps", "1")

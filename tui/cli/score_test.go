@@ -4,6 +4,7 @@ import (
 	"math"
 	"testing"
 
+	"reins/internal/expect"
 	"reins/models/modeltest"
 )
 
@@ -31,17 +32,17 @@ func TestScoreGivesEachRowWhatItsTextsAllow(t *testing.T) {
 	wantFields(t, fields[0], false, "coverage", "bertscore")
 	wantFields(t, fields[1], false, "rouge1")
 	wantFields(t, fields[2], true, "id", "rouge1", "rouge2", "rougeL", "rougeLsum", "coverage", "density")
-	contains(t, r.stderr, "1 empty candidate")
+	expect.Contains(t, r.stderr, "1 empty candidate")
 
 	near(t, "tokenised coverage", rows[scoreRow](t, u.run("score", path, "--json", "--tokenized").stdout)[1].Coverage, 1.0/3)
 	near(t, "ROUGE-1 of ten bytes", rows[scoreRow](t, u.run("score", path, "--json", "--bytes", "10").stdout)[0].Rouge1, 0)
-	contains(t, lastLine(u.run("score", path).stdout), "mean", "50.00")
+	expect.Contains(t, lastLine(u.run("score", path).stdout), "mean", "50.00")
 }
 
 func TestScoreWarnsOfDroppedScripts(t *testing.T) {
 	u := newUser(t)
 	path := u.file("hindi.jsonl", `{"candidate": "आज मौसम अच्छा है", "reference": "आज मौसम अच्छा है"}`)
-	contains(t, u.run("score", path).stderr, "--unicode")
+	expect.Contains(t, u.run("score", path).stderr, "--unicode")
 	near(t, "ROUGE-1", rows[scoreRow](t, u.run("score", path, "--json", "--unicode").stdout)[0].Rouge1, 100)
 }
 
@@ -64,5 +65,5 @@ func TestScoreGivesMoverScoreToRowsWithReferences(t *testing.T) {
 	r := u.run("score", path, "--json", "--metrics", "moverscore", "--mover-encoder", modeltest.DistilBERT(t))
 	near(t, "against itself", rows[scoreRow](t, r.stdout)[0].MoverScore, 100)
 	wantFields(t, rows[object](t, r.stdout)[1], false, "moverscore", "rouge1")
-	contains(t, r.stderr, "moverscore|unigram", "no score for 1 row")
+	expect.Contains(t, r.stderr, "moverscore|unigram", "no score for 1 row")
 }

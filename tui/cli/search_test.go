@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"reins/internal/expect"
 	"reins/sessions"
 )
 
@@ -52,7 +53,7 @@ func TestAnInterruptedSearchEndsAsAnUnbrokenOne(t *testing.T) {
 		t.Fatalf("status %d\n%s%s", status, &stdout, stderr)
 	}
 	run, err := store.Open("cut-3")
-	must(t, err)
+	expect.NoError(t, err)
 	if stopped, _ := run.Status(); stopped.State != sessions.StateStopped || stopped.Step == 0 || stopped.Step == 4 {
 		t.Fatalf("the trial was not stopped in its middle: %+v", stopped)
 	}
@@ -71,7 +72,7 @@ func TestAnInterruptedSearchEndsAsAnUnbrokenOne(t *testing.T) {
 	advice := strings.Fields(lastLine(u.run("search", "--resume", "whole").stderr))
 	u.run(append(advice[1:len(advice)-2], "--ml-steps", "1")...)
 	again, err := store.Open("whole-best")
-	must(t, err)
+	expect.NoError(t, err)
 	if rate := rows[float64](t, best.Value("ml.rate")+"\n")[0]; again.Settings.ML.Rate != rate {
 		t.Errorf("the advice trains at %v, not %v", again.Settings.ML.Rate, rate)
 	}
@@ -118,18 +119,18 @@ func TestASearchIsRefusedBeforeAnyTraining(t *testing.T) {
 	u.refused(exitFailure, `there is no search named "s"`, "search", "--resume", "s")
 	u.refused(exitUsage, "--vary cannot be used with --resume", "search", "--resume", "s", "--vary", "seed=int:1:2")
 	_, err := store.Create(sessions.Settings{Name: "s-20"})
-	must(t, err)
+	expect.NoError(t, err)
 	u.refused(exitFailure, `already a run named "s-20"`, u.searchArgs("s")...)
 
 	unlock, err := store.LockSearch("busy")
-	must(t, err)
+	expect.NoError(t, err)
 	u.refused(exitFailure, `search "busy" is already running`, u.searchArgs("busy")...)
-	must(t, unlock())
+	expect.NoError(t, unlock())
 	if runs, _ := store.List(); len(runs) != 1 || len(store.Searches()) != 0 {
 		t.Errorf("left %d runs and %d searches", len(runs), len(store.Searches()))
 	}
 
-	must(t, os.WriteFile(filepath.Join(store.Home, "searches", "old.json"), []byte(`{"format": 9}`), 0o666))
+	expect.NoError(t, os.WriteFile(filepath.Join(store.Home, "searches", "old.json"), []byte(`{"format": 9}`), 0o666))
 	u.refused(exitFailure, "already a search", u.searchArgs("old")...)
 	u.refused(exitFailure, "use a newer reins", "search", "--resume", "old")
 }

@@ -12,6 +12,7 @@ import (
 	"syscall"
 	"testing"
 
+	"reins/internal/expect"
 	"reins/sessions"
 )
 
@@ -20,9 +21,9 @@ import (
 func (u *user) startGroup(size int, args []string, inLast ...string) []*trainer {
 	u.Helper()
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	must(u.T, err)
+	expect.NoError(u.T, err)
 	port := listener.Addr().(*net.TCPAddr).Port
-	must(u.T, listener.Close())
+	expect.NoError(u.T, listener.Close())
 	group := make([]*trainer, size)
 	for rank := range group {
 		p := &trainer{Cmd: exec.CommandContext(u.Context(), os.Args[0], append(onOneThread(args), "--json")...)}
@@ -32,9 +33,9 @@ func (u *user) startGroup(size int, args []string, inLast ...string) []*trainer 
 		}
 		p.Stderr = &p.stderr
 		stdout, err := p.StdoutPipe()
-		must(u.T, err)
+		expect.NoError(u.T, err)
 		p.events = bufio.NewScanner(stdout)
-		must(u.T, p.Start())
+		expect.NoError(u.T, p.Start())
 		u.Cleanup(func() { _ = p.Wait() })
 		group[rank] = p
 	}
@@ -70,8 +71,8 @@ func (u *user) batchArgs(name string, batch, mlSteps, cmdpSteps int) []string {
 	args := u.trainArgs(name, mlSteps, cmdpSteps)
 	corpus := args[slices.Index(args, "--corpus")+1]
 	documents, err := os.ReadFile(filepath.Join(corpus, "train.jsonl"))
-	must(u.T, err)
-	must(u.T, os.WriteFile(filepath.Join(corpus, "valid.jsonl"), documents, 0o666))
+	expect.NoError(u.T, err)
+	expect.NoError(u.T, os.WriteFile(filepath.Join(corpus, "valid.jsonl"), documents, 0o666))
 	args[slices.Index(args, "--config")+1] = u.file("batch.toml", fmt.Sprintf(`
 reward.metric = "rouge"
 ml = { batch = %[1]d, micro_batch = 2, dropout = 0.1 }
@@ -85,7 +86,7 @@ decoding = { beam = 1, max_tokens = 12 }
 func (u *user) open(name string) *sessions.Run {
 	u.Helper()
 	run, err := sessions.Store{Home: u.home}.Open(name)
-	must(u.T, err)
+	expect.NoError(u.T, err)
 	return run
 }
 
@@ -94,7 +95,7 @@ func (u *user) wantSameFigures(name, other string) {
 	u.Helper()
 	figures := func(name string) map[string]float64 {
 		events, err := u.open(name).Events()
-		must(u.T, err)
+		expect.NoError(u.T, err)
 		all := map[string]float64{}
 		for _, e := range events {
 			if e.Kind != sessions.KindUpdate && e.Kind != sessions.KindValidation {
@@ -112,7 +113,7 @@ func (u *user) wantSameFigures(name, other string) {
 		return all
 	}
 	got, want := figures(name), figures(other)
-	equal(u.T, "figures", len(got), len(want))
+	expect.Equal(u.T, "figures", len(got), len(want))
 	for figure, value := range want {
 		if math.Abs(got[figure]-value) > 1e-4*max(math.Abs(value), 0.1) {
 			u.Errorf("%s is %v, want %v", figure, got[figure], value)
@@ -125,19 +126,19 @@ func TestTwoProcessesMatchOneWithTheDoubledBatch(t *testing.T) {
 	const mlSteps, cmdpSteps = 7, 6
 	group := u.startGroup(2, u.batchArgs("two", 2, mlSteps, cmdpSteps))
 	wantExit(t, exitOK, group...)
-	equal(t, "what rank 1 said", group[1].stderr.String(), "")
+	expect.Equal(t, "what rank 1 said", group[1].stderr.String(), "")
 	u.run(u.batchArgs("one", 4, mlSteps, cmdpSteps)...)
 	u.wantSameFigures("two", "one")
 
 	updates := u.figures("two")
-	equal(t, "updates", len(updates), mlSteps+cmdpSteps)
+	expect.Equal(t, "updates", len(updates), mlSteps+cmdpSteps)
 	if first, last := updates[mlSteps].Lambdas["length"], updates[len(updates)-1].Lambdas["length"]; first == last {
 		t.Errorf("λ stayed at %v", first)
 	}
 	status, err := u.open("two").Status()
-	must(t, err)
-	equal(t, "state", status.State, sessions.StateFinished)
-	equal(t, "processes", status.Processes, 2)
+	expect.NoError(t, err)
+	expect.Equal(t, "state", status.State, sessions.StateFinished)
+	expect.Equal(t, "processes", status.Processes, 2)
 }
 
 func TestSteeringReachesEveryProcess(t *testing.T) {
@@ -156,7 +157,7 @@ func TestSteeringReachesEveryProcess(t *testing.T) {
 		}
 	}()
 	u.run("runs", "pause", "demo")
-	equal(t, "state", u.show("demo").State, sessions.StatePaused)
+	expect.Equal(t, "state", u.show("demo").State, sessions.StatePaused)
 	u.run("runs", "ban", "demo", "the council")
 	u.run("train", "--resume", "demo")
 	update := <-banned
@@ -164,16 +165,16 @@ func TestSteeringReachesEveryProcess(t *testing.T) {
 	for range banned {
 	}
 	wantExit(t, exitOK, group...)
-	equal(t, "state", u.show("demo").State, sessions.StateStopped)
+	expect.Equal(t, "state", u.show("demo").State, sessions.StateStopped)
 
 	samples, err := u.open("demo").SamplesAt(update.Step)
-	must(t, err)
-	equal(t, "samples of both processes", len(samples), 8)
+	expect.NoError(t, err)
+	expect.Equal(t, "samples of both processes", len(samples), 8)
 	for _, sample := range samples {
 		if _, judged := sample.Costs["ban-the-council"]; !judged {
 			t.Errorf("the ban did not reach %+v", sample)
 		}
-		equal(t, "λ", sample.Lambdas, samples[0].Lambdas)
+		expect.Equal(t, "λ", sample.Lambdas, samples[0].Lambdas)
 	}
 }
 
@@ -186,33 +187,33 @@ func TestAKilledRankStopsTheOtherAndTheRunResumes(t *testing.T) {
 	for killed, state := range []sessions.State{sessions.StateInterrupted, sessions.StateFailed} {
 		group := u.startGroup(2, args)
 		group[0].reach(t, mlSteps+2+2*killed)
-		must(t, group[killed].Process.Kill())
+		expect.NoError(t, group[killed].Process.Kill())
 		wantExit(t, exitFailure, group[1-killed])
-		contains(t, lastLine(group[1-killed].stderr.String()), "reins: another process of the group was killed")
+		expect.Contains(t, lastLine(group[1-killed].stderr.String()), "reins: another process of the group was killed")
 		_ = group[killed].Wait()
-		equal(t, "state", u.show("killed").State, state)
+		expect.Equal(t, "state", u.show("killed").State, state)
 		args = []string{"train", "--resume", "killed"}
 	}
 	saved := u.show("killed").Checkpoints
-	equal(t, "the step that rank 0 saved", saved[len(saved)-1].Step, len(u.figures("killed")))
+	expect.Equal(t, "the step that rank 0 saved", saved[len(saved)-1].Step, len(u.figures("killed")))
 	wantExit(t, exitOK, u.startGroup(2, args)...)
-	equal(t, "figures", u.figures("killed"), u.figures("unbroken"))
+	expect.Equal(t, "figures", u.figures("killed"), u.figures("unbroken"))
 }
 
 func TestASignalToAnyRankStopsAllAndFewerCanResume(t *testing.T) {
 	u := newUser(t)
 	group := u.startGroup(3, u.trainArgs("demo", endless, 1))
 	group[0].reach(t, 2)
-	must(t, group[2].Process.Signal(syscall.SIGTERM))
+	expect.NoError(t, group[2].Process.Signal(syscall.SIGTERM))
 	wantExit(t, exitOK, group...)
 	last, err := u.open("demo").Checkpoint("last")
-	must(t, err)
-	equal(t, "the step saved", last.Step, len(u.figures("demo")))
-	equal(t, "documents that the others drew", last.DrawnByOthers, 2*2*last.Step)
+	expect.NoError(t, err)
+	expect.Equal(t, "the step saved", last.Step, len(u.figures("demo")))
+	expect.Equal(t, "documents that the others drew", last.DrawnByOthers, 2*2*last.Step)
 
-	must(t, u.start("train", "--resume", "demo").signalAt(t, last.Step+1, syscall.SIGTERM))
+	expect.NoError(t, u.start("train", "--resume", "demo").signalAt(t, last.Step+1, syscall.SIGTERM))
 	updates := u.figures("demo")
-	equal(t, "examples in three processes", updates[last.Step-1].Examples, 3*updates[last.Step].Examples)
+	expect.Equal(t, "examples in three processes", updates[last.Step-1].Examples, 3*updates[last.Step].Examples)
 }
 
 func TestOneRanksFailureIsToldByAll(t *testing.T) {
@@ -220,11 +221,11 @@ func TestOneRanksFailureIsToldByAll(t *testing.T) {
 	args := u.trainArgs("demo", 1, 1)
 	group := u.startGroup(2, args, "REINS_HOME="+t.TempDir())
 	wantExit(t, exitFailure, group...)
-	contains(t, group[0].stderr.String(), "rank 1 failed", "REINS_HOME must be one folder")
+	expect.Contains(t, group[0].stderr.String(), "rank 1 failed", "REINS_HOME must be one folder")
 
 	group = u.startGroup(2, args)
 	wantExit(t, exitFailure, group...)
-	contains(t, group[1].stderr.String(), "rank 0 failed", "choose another name")
+	expect.Contains(t, group[1].stderr.String(), "rank 0 failed", "choose another name")
 }
 
 func TestADetachedTrainerJoinsNoGroup(t *testing.T) {
@@ -234,5 +235,5 @@ func TestADetachedTrainerJoinsNoGroup(t *testing.T) {
 	u.refused(exitUsage, "MASTER_ADDR is not set", u.trainArgs("demo", endless, 1)...)
 	u.run(append(u.trainArgs("demo", endless, 1), "--detach")...)
 	u.run("runs", "stop", "demo")
-	equal(t, "state", u.show("demo").State, sessions.StateStopped)
+	expect.Equal(t, "state", u.show("demo").State, sessions.StateStopped)
 }

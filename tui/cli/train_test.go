@@ -12,6 +12,7 @@ import (
 
 	"reins/engine"
 	"reins/engine/control"
+	"reins/internal/expect"
 	"reins/sessions"
 )
 
@@ -19,31 +20,31 @@ func TestARunFromTrainingToRemoval(t *testing.T) {
 	u := newUser(t)
 	args := u.trainArgs("demo", 2, 3)
 	trained := u.run(append(args, "--json")...)
-	contains(t, trained.stderr, "validation", "demo finished at step 5")
-	contains(t, lastLine(trained.stderr), "kept demo@", "constraint")
-	equal(t, "every event", u.run("runs", "events", "demo", "--json", "--all").stdout, trained.stdout)
+	expect.Contains(t, trained.stderr, "validation", "demo finished at step 5")
+	expect.Contains(t, lastLine(trained.stderr), "kept demo@", "constraint")
+	expect.Equal(t, "every event", u.run("runs", "events", "demo", "--json", "--all").stdout, trained.stdout)
 
 	var updates []string
 	for _, row := range rows[object](t, u.run("runs", "events", "demo", "--json").stdout) {
 		wantFields(t, row, true, "phase", "step", "loss", "reward", "costs", "lambdas")
 		updates = append(updates, fmt.Sprintf("%s %s %t", row["phase"], row["step"], string(row["reward"]) != "null"))
 	}
-	equal(t, "updates", updates, []string{`"ml" 1 false`, `"ml" 2 false`, `"cmdp" 3 true`, `"cmdp" 4 true`, `"cmdp" 5 true`})
+	expect.Equal(t, "updates", updates, []string{`"ml" 1 false`, `"ml" 2 false`, `"cmdp" 3 true`, `"cmdp" 4 true`, `"cmdp" 5 true`})
 
 	details := rows[runDetails](t, u.run("runs", "show", "demo", "--json").stdout)[0]
-	equal(t, "the kept checkpoint's validation", details.Validation.Step, details.Kept.Step)
-	contains(t, u.run("runs", "show", "demo").stdout, "finished", "demo@", "KEPT COST", "trigram ≤ 0.01", "[cmdp]")
-	contains(t, u.run("train", "--resume", "demo").stderr, "finished at step 5")
-	contains(t, u.run("runs", "stop", "demo").stderr, "no trainer")
+	expect.Equal(t, "the kept checkpoint's validation", details.Validation.Step, details.Kept.Step)
+	expect.Contains(t, u.run("runs", "show", "demo").stdout, "finished", "demo@", "KEPT COST", "trigram ≤ 0.01", "[cmdp]")
+	expect.Contains(t, u.run("train", "--resume", "demo").stderr, "finished at step 5")
+	expect.Contains(t, u.run("runs", "stop", "demo").stderr, "no trainer")
 	u.refused(exitFailure, "no trainer", "runs", "pause", "demo")
 	u.refused(exitFailure, "--resume demo", args...)
 
-	must(t, os.Mkdir(filepath.Join(u.home, "runs", "hollow"), 0o777))
+	expect.NoError(t, os.Mkdir(filepath.Join(u.home, "runs", "hollow"), 0o777))
 	listed := u.run("runs", "list")
-	contains(t, listed.stdout, "demo", "finished", "hollow", "damaged")
-	contains(t, listed.stderr, "settings.toml")
+	expect.Contains(t, listed.stdout, "demo", "finished", "hollow", "damaged")
+	expect.Contains(t, listed.stderr, "settings.toml")
 	u.run("runs", "remove", "demo", "hollow")
-	equal(t, "runs left", u.run("runs", "list", "--json").stdout, "")
+	expect.Equal(t, "runs left", u.run("runs", "list", "--json").stdout, "")
 }
 
 func TestAPointerLearnsTwoControlsFromTwoCorpora(t *testing.T) {
@@ -51,9 +52,9 @@ func TestAPointerLearnsTwoControlsFromTwoCorpora(t *testing.T) {
 	config := u.file("pointer.toml", tinyConfig+"pointer = { vocabulary = 40, embedding = 8, hidden = 8 }")
 	trained := u.run("train", "--name", "demo", "--model", "pointer", "--control", "length,abstractiveness", "--corpus", u.corpus(), "--corpus", u.corpus(),
 		"--config", config, "--constraint", "unsupported=0.2", "--without", "conjunction", "--ml-steps", "1", "--cmdp-steps", "1")
-	contains(t, trained.stderr, "controls length,abstractiveness", "abstractiveness ≤", "unsupported ≤ 0.2", "demo finished at step 2")
+	expect.Contains(t, trained.stderr, "controls length,abstractiveness", "abstractiveness ≤", "unsupported ≤ 0.2", "demo finished at step 2")
 	details := rows[runDetails](t, u.run("runs", "show", "demo", "--json").stdout)[0]
-	equal(t, "corpora", len(details.Settings.Corpus.Paths), 2)
+	expect.Equal(t, "corpora", len(details.Settings.Corpus.Paths), 2)
 	if _, measured := details.Validation.Costs[control.Conjunction]; measured {
 		t.Errorf("a constraint that was left out was measured: %v", details.Validation.Costs)
 	}
@@ -64,9 +65,9 @@ func TestAProgramsOwnConstraintIsTrained(t *testing.T) {
 	u.constraints = []control.Constraint{{Name: "never", Cost: func(control.Episode) control.Cost { return control.Cost{Value: 1} }}}
 	config := u.file("own.toml", tinyConfig+`constraints = [{ name = "never", threshold = 0.5 }]`)
 	r := u.run(append(u.trainArgs("demo", 1, 1), "--config", config)...)
-	contains(t, r.stderr, "never 1.000")
-	contains(t, lastLine(r.stderr), "no checkpoint meets every constraint")
-	contains(t, u.run("evaluate", "--model", "demo", "--limit", "1", "--metrics", "rouge").stdout, "never cost")
+	expect.Contains(t, r.stderr, "never 1.000")
+	expect.Contains(t, lastLine(r.stderr), "no checkpoint meets every constraint")
+	expect.Contains(t, u.run("evaluate", "--model", "demo", "--limit", "1", "--metrics", "rouge").stdout, "never cost")
 }
 
 func TestSettingsComeFromDefaultsThenConfigThenFlags(t *testing.T) {
@@ -95,24 +96,24 @@ func TestSettingsComeFromDefaultsThenConfigThenFlags(t *testing.T) {
 		}},
 	} {
 		flags := newSettingsFlags()
-		must(t, flags.Parse(append(strings.Fields(c.flags), "--name", "demo", "--config", newUser(t).file("c.toml", c.config))))
+		expect.NoError(t, flags.Parse(append(strings.Fields(c.flags), "--name", "demo", "--config", newUser(t).file("c.toml", c.config))))
 		got, err := flags.settings(defaults)
-		must(t, err)
+		expect.NoError(t, err)
 		want, _ := defaults("", "")
 		c.change(&want)
-		equal(t, c.config+" with "+c.flags, got, want)
+		expect.Equal(t, c.config+" with "+c.flags, got, want)
 	}
 }
 
 func TestControlsDecideTheConstraintsAndFlagsEditThem(t *testing.T) {
 	u := newUser(t)
 	e, err := engine.New(engine.Options{Home: u.home})
-	must(t, err)
+	expect.NoError(t, err)
 	created := func(config, flags string) map[string]sessions.Constraint {
 		parsed := newSettingsFlags()
-		must(t, parsed.Parse(append(strings.Fields(flags), "--name", "demo", "--config", u.file("c.toml", config))))
+		expect.NoError(t, parsed.Parse(append(strings.Fields(flags), "--name", "demo", "--config", u.file("c.toml", config))))
 		settings, err := parsed.settings(e.Defaults)
-		must(t, err)
+		expect.NoError(t, err)
 		byName := map[string]sessions.Constraint{}
 		for _, constraint := range settings.Constraints {
 			byName[constraint.Name] = constraint
@@ -127,7 +128,7 @@ func TestControlsDecideTheConstraintsAndFlagsEditThem(t *testing.T) {
 		{"", "--recipe paper --constraint unsupported --without trigram", "length unsupported"},
 		{"constraints = [{ name = 'ending', threshold = 0.1 }]", "--constraint length,trigram=0", "ending length trigram"},
 	} {
-		equal(t, c.config+" with "+c.flags, strings.Join(slices.Sorted(maps.Keys(created(c.config, c.flags))), " "), c.want)
+		expect.Equal(t, c.config+" with "+c.flags, strings.Join(slices.Sorted(maps.Keys(created(c.config, c.flags))), " "), c.want)
 	}
 
 	usual := created("", "--control entity")[control.QA]
@@ -135,7 +136,7 @@ func TestControlsDecideTheConstraintsAndFlagsEditThem(t *testing.T) {
 		t.Fatalf("the usual threshold of qa cannot be eased: %+v", usual)
 	}
 	usual.Threshold, usual.Improve = -0.5, 0
-	equal(t, "a threshold that was given", created("", "--control entity --constraint qa=-0.5")[control.QA], usual)
+	expect.Equal(t, "a threshold that was given", created("", "--control entity --constraint qa=-0.5")[control.QA], usual)
 
 	for flags, why := range map[string]string{
 		"--constraint mood":                    `no constraint "mood": use length`,
@@ -154,8 +155,8 @@ func TestALoggedValidationIsJudgedByTheThresholdsInForce(t *testing.T) {
 		Costs: map[string]float64{"qa": -0.4, "trigram": 0}, Thresholds: map[string]float64{"qa": -0.45},
 	}
 	parts := describeEvent(event, sessions.Settings{Constraints: limits}.WithThresholds(event.Thresholds).Constraints)
-	equal(t, "one line", fold(parts, 0), []string{"ml      40  validation  qa -0.400 > -0.45  trigram 0.000  qa eased to -0.45"})
-	equal(t, "a narrow terminal", fold(parts, 50), []string{
+	expect.Equal(t, "one line", fold(parts, 0), []string{"ml      40  validation  qa -0.400 > -0.45  trigram 0.000  qa eased to -0.45"})
+	expect.Equal(t, "a narrow terminal", fold(parts, 50), []string{
 		"ml      40  validation  qa -0.400 > -0.45",
 		"            trigram 0.000  qa eased to -0.45",
 	})

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"reins/engine/control"
+	"reins/internal/expect"
 	"reins/models"
 	"reins/models/modeltest"
 	"reins/models/policy"
@@ -20,10 +21,10 @@ const news = "Ann ran a mill. The strike hit Orm. Crews in Orm met Bo Reyl there
 func eachCued(t *testing.T, test func(*testing.T, *tensor.Scope, Writer)) {
 	for architecture, folder := range map[string]string{"t5": modeltest.T5(t), "gpt2": modeltest.GPT2(t), "bart": modeltest.BART(t)} {
 		t.Run(architecture, func(t *testing.T) {
-			check(t, tensor.Run(tensor.Device{Threads: 1}, func(s *tensor.Scope) error {
+			expect.NoError(t, tensor.Run(tensor.Device{Threads: 1}, func(s *tensor.Scope) error {
 				w := Writer{Signals: Signals{Cues, Cues, Cues}, Bins: control.Bins{2, 4}, SourceTokens: 200}
 				model, err := models.LoadPolicy(t.Context(), s, models.Origin{Name: folder}, w.Additions(w.Bins))
-				check(t, err)
+				expect.NoError(t, err)
 				defer model.Free()
 				w.Policy, w.Lean = model.Policy, model.Lean
 				test(t, s, w)

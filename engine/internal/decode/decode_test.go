@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"reins/engine/control"
+	"reins/internal/expect"
 	"reins/models"
 	"reins/models/modeltest"
 	"reins/models/policy"
@@ -37,9 +38,9 @@ func eachBench(t *testing.T, test func(*testing.T, *bench)) {
 			additions := signals.Additions(bins)
 			additions.AdapterRank = 2
 			t.Run(architecture+"/"+string(signals.Length), func(t *testing.T) {
-				check(t, tensor.Run(tensor.Device{Threads: 1}, func(s *tensor.Scope) error {
+				expect.NoError(t, tensor.Run(tensor.Device{Threads: 1}, func(s *tensor.Scope) error {
 					model, err := models.LoadPolicy(t.Context(), s, models.Origin{Name: folder}, additions)
-					check(t, err)
+					expect.NoError(t, err)
 					defer model.Free()
 					randomise(s, model.Get(slices.Concat(model.Under(models.AdapterWeights), model.Under(models.ControlWeights))))
 					writer := Writer{Policy: model.Policy, Lean: model.Lean, Bins: bins, Signals: signals, SourceTokens: 64}
@@ -53,13 +54,6 @@ func eachBench(t *testing.T, test func(*testing.T, *bench)) {
 				}))
 			})
 		}
-	}
-}
-
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
 	}
 }
 
@@ -119,7 +113,7 @@ func (b *bench) narrow(endBias float32) {
 func (b *bench) write(rows []Row, options Options) []Result {
 	b.t.Helper()
 	results, err := b.Write(b.t.Context(), b.s, b.encoding, rows, options)
-	check(b.t, err)
+	expect.NoError(b.t, err)
 	return results
 }
 
@@ -128,7 +122,7 @@ func (b *bench) score(rows []Row, summaries [][]int, temperature float64) (byRow
 	b.t.Helper()
 	b.s.Gradients(true, func(s *tensor.Scope) {
 		all := s.Floats(b.Score(s, b.encoding, rows, summaries, temperature))
-		check(b.t, s.Err())
+		expect.NoError(b.t, s.Err())
 		for _, summary := range summaries {
 			byRow, all = append(byRow, all[:len(summary)]), all[len(summary):]
 		}

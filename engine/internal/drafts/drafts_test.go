@@ -19,30 +19,8 @@ import (
 
 	"reins/engine/control"
 	"reins/engine/corpus"
+	"reins/internal/expect"
 )
-
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func equal[T any](t *testing.T, what string, got, want T) {
-	t.Helper()
-	if !reflect.DeepEqual(got, want) {
-		t.Errorf("%s:\n got %+v\nwant %+v", what, got, want)
-	}
-}
-
-func wantError(t *testing.T, err error, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if err == nil || !strings.Contains(err.Error(), part) {
-			t.Errorf("got %v, want an error with %q", err, part)
-		}
-	}
-}
 
 func TestParse(t *testing.T) {
 	for name, want := range map[string]Drafter{
@@ -56,13 +34,13 @@ func TestParse(t *testing.T) {
 		`command:a\ b "c\"\n" '' $HOME |`: {Kind: Command, Args: []string{"a b", `c"\n`, "", "$HOME", "|"}},
 	} {
 		got, err := Parse(name)
-		check(t, err)
+		expect.NoError(t, err)
 		want.Name = name
-		equal(t, name, got, want)
+		expect.Equal(t, name, got, want)
 	}
 	for name, why := range map[string]string{"lead:0": "number of words", "lead:": "number of words", "command: ": "no program", "command:a 'b": "never closes"} {
 		_, err := Parse(name)
-		wantError(t, err, why)
+		expect.Error(t, err, why)
 	}
 }
 
@@ -73,12 +51,12 @@ func script(text string, args ...string) Drafter {
 func TestACommandReadsTheDocumentAsText(t *testing.T) {
 	text := "$(echo one); `echo two` | 'café'"
 	draft, err := Drafter{Args: []string{"cat"}}.Run(t.Context(), corpus.Document{Text: text + "\n\nend"}, time.Minute)
-	check(t, err)
-	equal(t, "draft", draft, text+" end")
+	expect.NoError(t, err)
+	expect.Equal(t, "draft", draft, text+" end")
 
 	draft, err = script("echo unread").Run(t.Context(), corpus.Document{Text: strings.Repeat("word ", 100_000)}, time.Minute)
-	check(t, err)
-	equal(t, "draft of a command that does not read", draft, "unread")
+	expect.NoError(t, err)
+	expect.Equal(t, "draft of a command that does not read", draft, "unread")
 }
 
 func TestACommandsFailuresAreExplained(t *testing.T) {
@@ -89,30 +67,30 @@ func TestACommandsFailuresAreExplained(t *testing.T) {
 		"yes":                                               "more than 1048576 bytes",
 	} {
 		_, err := script(text).Run(t.Context(), corpus.Document{ID: "d7", Text: "text"}, time.Minute)
-		wantError(t, err, why, `document "d7"`)
+		expect.Error(t, err, why, `document "d7"`)
 		if len(err.Error()) > 2*stderrToShow || strings.Contains(err.Error(), "\x1b") {
 			t.Errorf("the error is long or has an escape: %q", err)
 		}
 	}
 	_, err := Drafter{Args: []string{filepath.Join(t.TempDir(), "absent")}}.Run(t.Context(), corpus.Document{Text: "the mill"}, time.Minute)
-	wantError(t, err, "no such file", `"the mill"`)
+	expect.Error(t, err, "no such file", `"the mill"`)
 }
 
 func TestAHangTimesOut(t *testing.T) {
 	t.Setenv(timeoutVariable, "20ms")
 	timeout, err := Timeout()
-	check(t, err)
+	expect.NoError(t, err)
 	_, err = script("sleep 600").Run(t.Context(), corpus.Document{ID: "d7"}, timeout)
-	wantError(t, err, "no answer in 20ms", timeoutVariable, "d7")
+	expect.Error(t, err, "no answer in 20ms", timeoutVariable, "d7")
 
 	t.Setenv(timeoutVariable, "soon")
 	_, err = Timeout()
-	wantError(t, err, `"soon"`)
+	expect.Error(t, err, `"soon"`)
 }
 
 func TestStoppingKillsACommandsChildren(t *testing.T) {
 	pipe := filepath.Join(t.TempDir(), "pipe")
-	check(t, syscall.Mkfifo(pipe, 0o600))
+	expect.NoError(t, syscall.Mkfifo(pipe, 0o600))
 	ctx, cancel := context.WithCancel(t.Context())
 	ended := make(chan error)
 	go func() {
@@ -122,46 +100,46 @@ func TestStoppingKillsACommandsChildren(t *testing.T) {
 	// The pipe opens when the child has started, and ends when it is gone.
 	child, err := os.Open(pipe)
 	cancel()
-	check(t, err)
+	expect.NoError(t, err)
 	_, err = io.ReadAll(child)
-	check(t, errors.Join(err, child.Close()))
-	equal(t, "error", <-ended, context.Canceled)
+	expect.NoError(t, errors.Join(err, child.Close()))
+	expect.Equal(t, "error", <-ended, context.Canceled)
 }
 
 func TestFromFile(t *testing.T) {
 	read := func(rows string, documents ...corpus.Document) ([][]string, error) {
 		path := filepath.Join(t.TempDir(), "out.jsonl")
-		check(t, os.WriteFile(path, []byte(rows), 0o600))
+		expect.NoError(t, os.WriteFile(path, []byte(rows), 0o600))
 		return FromFile(path, documents)
 	}
 	const rows = `{"id":1,"summary":"one\nline"}` + "\n" + `{"id":"b","summary":"two"}` + "\n" + `{"id":"c","summary":""}` + "\n"
 	got, err := read(rows, corpus.Document{ID: "b"}, corpus.Document{ID: "1"})
-	check(t, err)
-	equal(t, "drafts", got, [][]string{{"two"}, {"one line"}})
+	expect.NoError(t, err)
+	expect.Equal(t, "drafts", got, [][]string{{"two"}, {"one line"}})
 
 	_, err = read(rows, corpus.Document{ID: "z"})
-	wantError(t, err, `out.jsonl has no row for document "z"`)
+	expect.Error(t, err, `out.jsonl has no row for document "z"`)
 	_, err = read(rows, corpus.Document{ID: "c"})
-	wantError(t, err, "out.jsonl, line 3", "empty")
+	expect.Error(t, err, "out.jsonl, line 3", "empty")
 	_, err = read(rows, corpus.Document{ID: "b", Text: "x"}, corpus.Document{ID: "b", Text: "y"})
-	wantError(t, err, "line 2", "two documents")
+	expect.Error(t, err, "line 2", "two documents")
 	_, err = read(rows + rows)
-	wantError(t, err, "line 4", "line 1")
+	expect.Error(t, err, "line 4", "line 1")
 }
 
 func TestTheCacheSurvivesATornLineAndTwoWriters(t *testing.T) {
 	home := t.TempDir()
 	open := func(identity string) *Cache {
 		cache, err := OpenCache(home, identity)
-		check(t, err)
+		expect.NoError(t, err)
 		return cache
 	}
 	first := open("a")
-	check(t, first.Put("whole", []string{"best", "second"}))
-	check(t, first.Put("torn", []string{"lost"}))
+	expect.NoError(t, first.Put("whole", []string{"best", "second"}))
+	expect.NoError(t, first.Put("torn", []string{"lost"}))
 	info, err := os.Stat(first.Path)
-	check(t, err)
-	check(t, os.Truncate(first.Path, info.Size()-4))
+	expect.NoError(t, err)
+	expect.NoError(t, os.Truncate(first.Path, info.Size()-4))
 
 	var writers sync.WaitGroup
 	for writer, cache := range []*Cache{open("a"), open("a")} {
@@ -175,10 +153,10 @@ func TestTheCacheSurvivesATornLineAndTwoWriters(t *testing.T) {
 	}
 	writers.Wait()
 	again := open("a")
-	equal(t, "entries", len(again.drafts), 201)
-	equal(t, "whole", again.Get("whole"), []string{"best", "second"})
-	equal(t, "torn", again.Get("torn"), nil)
-	equal(t, "another drafter's", open("b").Get("whole"), nil)
+	expect.Equal(t, "entries", len(again.drafts), 201)
+	expect.Equal(t, "whole", again.Get("whole"), []string{"best", "second"})
+	expect.Equal(t, "torn", again.Get("torn"), nil)
+	expect.Equal(t, "another drafter's", open("b").Get("whole"), nil)
 }
 
 func TestACutIsABeginningThatFits(t *testing.T) {
@@ -212,10 +190,10 @@ func TestFilter1(t *testing.T) {
 	pairs := []Pair{
 		pairOf(70, 9), pairOf(20, 6), pairOf(30, 5), pairOf(19, 10), pairOf(35, 10), pairOf(40, 8), pairOf(50, 7), pairOf(60, 8), pairOf(71, 10),
 	}
-	equal(t, "no filter", len(Unfiltered(pairs)), len(pairs))
-	equal(t, "the paper's thresholds", indices(Filter1(pairs, 0)), []int{0, 1, 5})
-	equal(t, "a low quantile", indices(Filter1(pairs, 0.1)), []int{0, 1, 2, 5, 6, 7})
-	equal(t, "the better half", indices(Filter1([]Pair{pairOf(25, 1), pairOf(25, 4), pairOf(25, 3), pairOf(25, 2)}, 0.5)), []int{1, 2})
+	expect.Equal(t, "no filter", len(Unfiltered(pairs)), len(pairs))
+	expect.Equal(t, "the paper's thresholds", indices(Filter1(pairs, 0)), []int{0, 1, 5})
+	expect.Equal(t, "a low quantile", indices(Filter1(pairs, 0.1)), []int{0, 1, 2, 5, 6, 7})
+	expect.Equal(t, "the better half", indices(Filter1([]Pair{pairOf(25, 1), pairOf(25, 4), pairOf(25, 3), pairOf(25, 2)}, 0.5)), []int{1, 2})
 }
 
 func TestFilter2(t *testing.T) {
@@ -224,10 +202,10 @@ func TestFilter2(t *testing.T) {
 		pairs[i] = Pair{Drafts: []string{"a ferry", "the mill opens", "the mill"}, Reference: "the mill opens"}
 	}
 	kept := Filter2(pairs, 5, 1)
-	equal(t, "size", len(kept), 5)
-	equal(t, "choice", kept[0], Kept{Index: kept[0].Index, Draft: "the mill opens", Score: 100})
-	equal(t, "subsample", indices(kept), Subsample(20, 5, 1))
-	equal(t, "without a size", len(Filter2(pairs, 0, 1)), 20)
+	expect.Equal(t, "size", len(kept), 5)
+	expect.Equal(t, "choice", kept[0], Kept{Index: kept[0].Index, Draft: "the mill opens", Score: 100})
+	expect.Equal(t, "subsample", indices(kept), Subsample(20, 5, 1))
+	expect.Equal(t, "without a size", len(Filter2(pairs, 0, 1)), 20)
 	if reflect.DeepEqual(Subsample(20, 5, 1), Subsample(20, 5, 2)) {
 		t.Error("two seeds drew the same")
 	}

@@ -8,6 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"reins/engine/control"
+	"reins/internal/expect"
 )
 
 // contexts lists those of one kind, with any answer in brackets.
@@ -30,23 +31,23 @@ func TestTheFourKindsOfExample(t *testing.T) {
 		reference = "Ida Voss was elected mayor of Tarn.\nNobody expected it.\nTarn will get a bridge."
 	)
 	examples := must(Examples(newTagger(), document, reference))
-	equal(t, "the first question", examples[0].Question, "[MASK] was elected mayor of Tarn.")
-	equal(t, "references", contexts(examples, Reference), []string{
+	expect.Equal(t, "the first question", examples[0].Question, "[MASK] was elected mayor of Tarn.")
+	expect.Equal(t, "references", contexts(examples, Reference), []string{
 		"[Ida Voss] was elected mayor of Tarn. Tarn will get a bridge.",
 		"Ida Voss was elected mayor of [Tarn]. Tarn will get a bridge.",
 		"Ida Voss was elected mayor of [Tarn]. Tarn will get a bridge.",
 	})
-	equal(t, "paraphrases", contexts(examples, Paraphrase), []string{
+	expect.Equal(t, "paraphrases", contexts(examples, Paraphrase), []string{
 		"On Monday [Ida Voss] was elected as the mayor of Tarn. Tarn will soon get a new bridge.",
 		"On Monday Ida Voss was elected as the mayor of [Tarn]. Tarn will soon get a new bridge.",
 		"On Monday Ida Voss was elected as the mayor of [Tarn]. Tarn will soon get a new bridge.",
 	})
-	equal(t, "irrelevant", contexts(examples, Irrelevant), []string{
+	expect.Equal(t, "irrelevant", contexts(examples, Irrelevant), []string{
 		"Ida Voss sells fish. Tarn will get a bridge.",
 		"Snow fell on Tarn. Tarn will get a bridge.",
 		"Ida Voss was elected mayor of Tarn. Snow fell on Tarn.",
 	})
-	equal(t, "repeated", contexts(examples, Repeated), []string{"Ida Voss was elected mayor of Ida Voss.", "Tarn was elected mayor of Tarn."})
+	expect.Equal(t, "repeated", contexts(examples, Repeated), []string{"Ida Voss was elected mayor of Ida Voss.", "Tarn was elected mayor of Tarn."})
 }
 
 func TestADocumentWithoutAGoodPseudoReferenceLosesOnlyItsParaphrases(t *testing.T) {
@@ -62,9 +63,9 @@ func TestADocumentWithoutAGoodPseudoReferenceLosesOnlyItsParaphrases(t *testing.
 		"an answer missing":     {"Oslo is far. Tarn won the big match.", "Tarn won the match in Oslo.", true, 0},
 	} {
 		examples := must(Examples(newTagger(), c.document, c.reference))
-		equal(t, why, len(contexts(examples, Paraphrase)), c.paraphrases)
-		equal(t, why+" is close", HasParaphrase(c.document, c.reference), c.close)
-		equal(t, why+" has references", contexts(examples, Reference) != nil, true)
+		expect.Equal(t, why, len(contexts(examples, Paraphrase)), c.paraphrases)
+		expect.Equal(t, why+" is close", HasParaphrase(c.document, c.reference), c.close)
+		expect.Equal(t, why+" has references", contexts(examples, Reference) != nil, true)
 	}
 }
 
@@ -84,7 +85,7 @@ func TestTheDecoyIsTheShortestThatQualifies(t *testing.T) {
 		"twelfth sentence": {strings.Repeat("It rained. ", 11) + "Voss left.", []string{"Ferry Union left."}},
 		"thirteenth":       {strings.Repeat("It rained. ", 12) + "Voss left.", nil},
 	} {
-		equal(t, why, contexts(must(Examples(newTagger(), c.document+" Ferry Union met.", reference)), Irrelevant), c.want)
+		expect.Equal(t, why, contexts(must(Examples(newTagger(), c.document+" Ferry Union met.", reference)), Irrelevant), c.want)
 	}
 }
 
@@ -96,7 +97,7 @@ func TestARepeatedEntityNeedsExactlyTwoUnrelatedNames(t *testing.T) {
 		"Ferry Union sued Ferries Ltd today.":   nil,
 	} {
 		examples := must(Examples(newTagger(), "Ferry Union. The Bank of Tarn.", reference))
-		equal(t, reference, contexts(examples, Repeated), want)
+		expect.Equal(t, reference, contexts(examples, Repeated), want)
 	}
 }
 
@@ -105,7 +106,7 @@ func TestOnlyTheSentencesThatADecoyNeedsAreTagged(t *testing.T) {
 	must(Examples(tagger, "Much later some snow fell on Paris. Tarn won. Snow fell on Oslo. They beat all. It rained. Some did.",
 		"Tarn beat all of them.\nTarn beat all."))
 	read := slices.DeleteFunc(tagger.Read, func(sentence string) bool { return strings.HasPrefix(sentence, "Tarn beat") })
-	equal(t, "sentences tagged", read, []string{"It rained.", "Snow fell on Oslo."})
+	expect.Equal(t, "sentences tagged", read, []string{"It rained.", "Snow fell on Oslo."})
 }
 
 func TestExamplesOfAnyTextAreWellFormed(t *testing.T) {

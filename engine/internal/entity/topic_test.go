@@ -2,12 +2,12 @@ package entity
 
 import (
 	"errors"
-	"reflect"
 	"strings"
 	"testing"
 
 	"reins/engine/control"
 	"reins/engine/internal/entity/entitytest"
+	"reins/internal/expect"
 )
 
 func newTagger() *entitytest.Tagger {
@@ -22,13 +22,6 @@ func newTagger() *entitytest.Tagger {
 		}
 	}
 	return tagger
-}
-
-func equal[T any](t *testing.T, what string, got, want T) {
-	t.Helper()
-	if !reflect.DeepEqual(got, want) {
-		t.Errorf("%s:\n got %+v\nwant %+v", what, got, want)
-	}
 }
 
 func must[T any](value T, err error) T {
@@ -61,7 +54,7 @@ func TestReferenceEntities(t *testing.T) {
 		"but not a place":              {"Ann Paris", "Ann Paris left Paris.", []string{"Ann Paris", "Paris"}},
 		"nor into an absent name":      {"Voss won", "Ida Voss stood.\nVoss won.", []string{"Voss"}},
 	} {
-		equal(t, why, must(OfReference(newTagger(), c.document, c.reference)).Names, c.want)
+		expect.Equal(t, why, must(OfReference(newTagger(), c.document, c.reference)).Names, c.want)
 	}
 }
 
@@ -79,33 +72,33 @@ func TestAReferenceKeepsTheSentencesAboutItsEntities(t *testing.T) {
 		"not by a pronoun of places": {"Tarn", "Tarn won.\nShe wept.", "Tarn won."},
 		"not by part of a word":      {"Ida Voss", "Ida Voss won.\nHeß left.", "Ida Voss won."},
 	} {
-		equal(t, why, must(OfReference(newTagger(), c.document, c.reference)).Reference(), c.want)
+		expect.Equal(t, why, must(OfReference(newTagger(), c.document, c.reference)).Reference(), c.want)
 	}
 }
 
 func TestEachMentionGivesAQuestion(t *testing.T) {
 	topic := must(OfReference(newTagger(), "Zoë Ünal, Tarn", "Zoë Ünal left Tarn for Oslo.\nShe was sad.\nTarn wept.\nÜnal's son stays in Tarn."))
-	equal(t, "questions", cloze(topic), []string{
+	expect.Equal(t, "questions", cloze(topic), []string{
 		"[Zoë Ünal] left Tarn for Oslo.", "Zoë Ünal left [Tarn] for Oslo.", "[Ünal]'s son stays in Tarn.", "Ünal's son stays in [Tarn].",
 	})
 	topic.Names = topic.Names[:1]
-	equal(t, "questions about fewer names", cloze(topic), []string{"[Zoë Ünal] left Tarn for Oslo.", "[Ünal]'s son stays in Tarn."})
-	equal(t, "their reference", topic.Reference(), "Zoë Ünal left Tarn for Oslo.\nShe was sad.\nÜnal's son stays in Tarn.")
+	expect.Equal(t, "questions about fewer names", cloze(topic), []string{"[Zoë Ünal] left Tarn for Oslo.", "[Ünal]'s son stays in Tarn."})
+	expect.Equal(t, "their reference", topic.Reference(), "Zoë Ünal left Tarn for Oslo.\nShe was sad.\nÜnal's son stays in Tarn.")
 }
 
 func TestPositions(t *testing.T) {
 	const document = "TARN is a port. It rained there. Ida Voss came home. She likes Tarn. Oslo, Paris, York and the US met. " +
 		"Then 北京 and Tom Reed came. Voss left early."
 	at := func(first int) Topic { return must(AtPosition(newTagger(), document, first)) }
-	equal(t, "questions of 1–2", cloze(at(1)), []string{"[TARN] is a port.", "She likes [Tarn]."})
-	equal(t, "questions of 3–4", cloze(at(3)), []string{
+	expect.Equal(t, "questions of 1–2", cloze(at(1)), []string{"[TARN] is a port.", "She likes [Tarn]."})
+	expect.Equal(t, "questions of 3–4", cloze(at(3)), []string{
 		"[TARN] is a port.", "[Ida Voss] came home.", "[Ida Voss] likes Tarn.", "She likes [Tarn].", "[Voss] left early.",
 	})
-	equal(t, "the first five of 5–6", at(5).Names, []string{"Oslo", "Paris", "York", "US", "北京"})
-	equal(t, "the last sentence", at(7).Names, []string{"Voss"})
-	equal(t, "past the end", at(9).Names, nil)
-	equal(t, "all", must(InDocument(newTagger(), document)), []string{"TARN", "Ida Voss", "Oslo", "Paris", "York", "US", "北京", "Tom Reed"})
-	equal(t, "of given sentences", must(OfSentences(newTagger(), []string{"It rained.", "Oslo won."})).Reference(), "Oslo won.")
+	expect.Equal(t, "the first five of 5–6", at(5).Names, []string{"Oslo", "Paris", "York", "US", "北京"})
+	expect.Equal(t, "the last sentence", at(7).Names, []string{"Voss"})
+	expect.Equal(t, "past the end", at(9).Names, nil)
+	expect.Equal(t, "all", must(InDocument(newTagger(), document)), []string{"TARN", "Ida Voss", "Oslo", "Paris", "York", "US", "北京", "Tom Reed"})
+	expect.Equal(t, "of given sentences", must(OfSentences(newTagger(), []string{"It rained.", "Oslo won."})).Reference(), "Oslo won.")
 }
 
 func TestATaggersErrorIsPassedOn(t *testing.T) {
@@ -117,6 +110,6 @@ func TestATaggersErrorIsPassedOn(t *testing.T) {
 	_, errs[3] = InDocument(tagger, "Tarn")
 	_, errs[4] = Examples(tagger, "Tarn", "Tarn")
 	for _, err := range errs {
-		equal(t, "error", err, tagger.Err)
+		expect.Equal(t, "error", err, tagger.Err)
 	}
 }

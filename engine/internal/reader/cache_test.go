@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"reins/engine/control"
+	"reins/internal/expect"
 	"reins/models/modeltest"
 	"reins/models/tensor"
 )
@@ -41,7 +42,7 @@ func TestKeptTagsServeOnlyTheSameWeightsAndCorpus(t *testing.T) {
 	if same, other := kept("news"), kept("xsum"); !slices.Equal(same, []string{"Tarn"}) || other != nil {
 		t.Errorf("kept %q for its corpus and %q for another", same, other)
 	}
-	check(t, os.Chtimes(filepath.Join(folder, "model.safetensors"), time.Time{}, time.Unix(1, 0)))
+	expect.NoError(t, os.Chtimes(filepath.Join(folder, "model.safetensors"), time.Time{}, time.Unix(1, 0)))
 	if names := kept("news"); names != nil {
 		t.Errorf("kept %q for other weights", names)
 	}
@@ -51,7 +52,7 @@ func TestDamageCostsOnlyTheLinesThatHaveIt(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "tags.jsonl")
 	content := fmt.Sprintf(`{"sentence":%q}`+"\n\x00\x00\n"+`{"sentence":%q,"mentions":[{"start":2,"end":99}]}`+"\n"+`{"sentence":%q,"ment`,
 		hash("whole"), hash("outside"), hash("torn"))
-	check(t, os.WriteFile(path, []byte(content), 0o600))
+	expect.NoError(t, os.WriteFile(path, []byte(content), 0o600))
 	sentences := []string{"whole", "torn", "outside"}
 	early, writer := newCache(path), newCache(path)
 	unseen := early.unseen(sentences)
@@ -91,7 +92,7 @@ func TestWritersAtOnceLoseNothing(t *testing.T) {
 
 func TestAnUnwritableCacheStillTags(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "file")
-	check(t, os.WriteFile(file, nil, 0o600))
+	expect.NoError(t, os.WriteFile(file, nil, 0o600))
 	withTagger(t, modeltest.Tagger(t), func(_ *tensor.Scope, tagger *Tagger) {
 		tagger.Keep(filepath.Join(file, "tags"), "news")
 		if got := namesIn("the Tarn", tag(t, tagger, "the Tarn")[0]); !slices.Equal(got, []string{"Tarn"}) {

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"reins/engine/control"
+	"reins/internal/expect"
 	"reins/models"
 	"reins/models/hub/hubtest"
 	"reins/models/tensor"
@@ -20,7 +21,7 @@ const logitTolerance = 1e-3
 // recorded reads what transformers computes; see scripts/record_scorers.py.
 func recorded[Case any](t *testing.T, model string) []Case {
 	content, err := os.ReadFile("../../../models/testdata/" + path.Base(model) + ".json")
-	check(t, err)
+	expect.NoError(t, err)
 	var file struct{ Cases []Case }
 	if err := json.Unmarshal(content, &file); err != nil || len(file.Cases) == 0 {
 		t.Fatalf("%s has no cases: %v", model, err)

@@ -7,27 +7,21 @@ import (
 	"testing"
 
 	"reins/engine/control"
+	"reins/internal/expect"
 	"reins/models"
 	"reins/models/modeltest"
 	"reins/models/tensor"
 	"reins/models/tokenizer"
 )
 
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 func withTagger(t *testing.T, name string, test func(*tensor.Scope, *Tagger)) {
 	t.Helper()
-	check(t, tensor.Run(tensor.Device{Threads: 1}, func(s *tensor.Scope) error {
+	expect.NoError(t, tensor.Run(tensor.Device{Threads: 1}, func(s *tensor.Scope) error {
 		model, err := models.LoadTagger(t.Context(), s, models.Origin{Name: name})
-		check(t, err)
+		expect.NoError(t, err)
 		defer model.Free()
 		tagger, err := NewTagger(s, model)
-		check(t, err)
+		expect.NoError(t, err)
 		test(s, tagger)
 		return nil
 	}))
@@ -35,9 +29,9 @@ func withTagger(t *testing.T, name string, test func(*tensor.Scope, *Tagger)) {
 
 func withAnswerer(t *testing.T, name string, test func(*tensor.Scope, *Answerer)) {
 	t.Helper()
-	check(t, tensor.Run(tensor.Device{Threads: 1}, func(s *tensor.Scope) error {
+	expect.NoError(t, tensor.Run(tensor.Device{Threads: 1}, func(s *tensor.Scope) error {
 		model, err := models.LoadAnswerer(t.Context(), s, models.Origin{Name: name})
-		check(t, err)
+		expect.NoError(t, err)
 		defer model.Free()
 		test(s, NewAnswerer(s, model))
 		return nil
@@ -47,7 +41,7 @@ func withAnswerer(t *testing.T, name string, test func(*tensor.Scope, *Answerer)
 func tag(t *testing.T, tagger *Tagger, sentences ...string) [][]control.Mention {
 	t.Helper()
 	found, err := tagger.Tag(sentences)
-	check(t, err)
+	expect.NoError(t, err)
 	return found
 }
 
@@ -132,10 +126,10 @@ func TestAnswersComeFromTheStartOfTheirOwnContext(t *testing.T) {
 	withAnswerer(t, modeltest.Answerer(t), func(_ *tensor.Scope, answerer *Answerer) {
 		before := tensor.Live()
 		answers, err := answerer.Answer(questions, contexts)
-		check(t, err)
+		expect.NoError(t, err)
 		for i, answer := range answers {
 			alone, err := answerer.Answer(questions[i:i+1], contexts[i:i+1])
-			check(t, err)
+			expect.NoError(t, err)
 			if answer != alone[0] || !strings.Contains(strings.TrimSuffix(contexts[i], "Beyond"), answer) {
 				t.Errorf("answer %d is %q, and alone %q", i, answer, alone[0])
 			}

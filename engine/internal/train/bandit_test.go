@@ -8,6 +8,7 @@ import (
 
 	"reins/engine/control"
 	"reins/engine/internal/decode"
+	"reins/internal/expect"
 	"reins/models"
 	"reins/models/modeltest"
 	"reins/models/policy"
@@ -84,25 +85,18 @@ func newGame(steps int, reward func(string) float64) *game {
 	return g
 }
 
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 // play trains the bandit, which borrows a tiny model's control token for its
 // weights and starts with a slight liking for a.
 func (g *game) play(t *testing.T) (*sessions.Run, error) {
 	run, err := sessions.Store{Home: t.TempDir()}.Create(g.settings)
-	check(t, err)
+	expect.NoError(t, err)
 	g.run = run
 	writer, err := run.Lock()
-	check(t, err)
-	defer func() { check(t, writer.Close()) }()
+	expect.NoError(t, err)
+	defer func() { expect.NoError(t, writer.Close()) }()
 	return run, tensor.Run(tensor.Device{Threads: 1}, func(s *tensor.Scope) error {
 		model, err := models.LoadPolicy(t.Context(), s, models.Origin{Name: modeltest.T5(t)}, policy.Additions{Bins: 1})
-		check(t, err)
+		expect.NoError(t, err)
 		defer model.Free()
 		b := bandit{model.Get(model.Under(models.ControlWeights))[0]}
 		s.Assign(s.Narrow(b.logits, 1, 0, 1), s.FromFloats([]float32{0.1}, 1))
@@ -124,14 +118,14 @@ func (g *game) play(t *testing.T) (*sessions.Run, error) {
 func (g *game) finish(t *testing.T) *sessions.Run {
 	t.Helper()
 	run, err := g.play(t)
-	check(t, err)
+	expect.NoError(t, err)
 	return run
 }
 
 func updatesOf(t *testing.T, run *sessions.Run) []sessions.Event {
 	t.Helper()
 	events, err := run.Events()
-	check(t, err)
+	expect.NoError(t, err)
 	return slices.DeleteFunc(events, func(event sessions.Event) bool { return event.Kind != sessions.KindUpdate })
 }
 
@@ -139,14 +133,14 @@ func updatesOf(t *testing.T, run *sessions.Run) []sessions.Event {
 func drawnSamples(t *testing.T, run *sessions.Run) []sessions.Sample {
 	t.Helper()
 	batch, err := run.Follow().Next()
-	check(t, err)
+	expect.NoError(t, err)
 	return slices.DeleteFunc(batch.Samples, func(sample sessions.Sample) bool { return sample.Validation })
 }
 
 func lastCheckpoint(t *testing.T, run *sessions.Run) sessions.Checkpoint {
 	t.Helper()
 	last, err := run.Checkpoint("last")
-	check(t, err)
+	expect.NoError(t, err)
 	return last
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"reins/engine/control"
 	"reins/engine/internal/decode"
+	"reins/internal/expect"
 	"reins/sessions"
 )
 
@@ -34,7 +35,7 @@ func TestAPinIsAskedForEachControlAlone(t *testing.T) {
 	} {
 		writer := PinWriter{Settings: sessions.Settings{Controls: c.controls}, Writer: decode.Writer{Bins: control.PaperBins()}, Tagger: capitals{}}
 		requests, err := writer.requests(c.document)
-		check(t, err)
+		expect.NoError(t, err)
 		if got := fmt.Sprint(requests); got != c.want {
 			t.Errorf("%q: got %s, want %s", c.document, got, c.want)
 		}

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"reins/internal/expect"
 	"reins/sessions"
 )
 
@@ -21,8 +22,8 @@ func (g *game) steerAt(t *testing.T, step int, texts ...string) {
 		}
 		for _, text := range texts {
 			edit, err := sessions.ParseEdit(text)
-			check(t, err)
-			check(t, g.run.Steer(edit))
+			expect.NoError(t, err)
+			expect.NoError(t, g.run.Steer(edit))
 		}
 	}
 }
@@ -86,7 +87,7 @@ func TestTheKeptCheckpointIsChosenAgainUnderANewThreshold(t *testing.T) {
 		g.watch = func(event sessions.Event) { step = event.Step }
 		g.steerAt(t, 4, edit)
 		kept, err := g.finish(t).Checkpoint("last")
-		check(t, err)
+		expect.NoError(t, err)
 		if *kept.Kept != want {
 			t.Errorf("%s: kept %+v, want %+v", edit, *kept.Kept, want)
 		}

@@ -8,6 +8,7 @@ import (
 
 	"reins/engine/control"
 	"reins/engine/internal/decode"
+	"reins/internal/expect"
 	"reins/sessions"
 )
 
@@ -214,7 +215,7 @@ func TestTheKeptCheckpointIsTheBestFeasibleOrElseTheNearest(t *testing.T) {
 		g.settings.Validation.Checks = 4
 		g.watch = func(event sessions.Event) { step = event.Step }
 		kept, err := g.finish(t).Checkpoint("")
-		check(t, err)
+		expect.NoError(t, err)
 		if kept.Step != c.want.Step || *kept.Kept != c.want {
 			t.Errorf("kept step %d, %+v, want %+v", kept.Step, *kept.Kept, c.want)
 		}

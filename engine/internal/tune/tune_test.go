@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
-	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -14,25 +13,12 @@ import (
 	"reins/engine/internal/entity"
 	"reins/engine/internal/entity/entitytest"
 	"reins/engine/internal/reader"
+	"reins/internal/expect"
 	"reins/metrics"
 	"reins/models"
 	"reins/models/modeltest"
 	"reins/models/tensor"
 )
-
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func equal[T any](t *testing.T, what string, got, want T) {
-	t.Helper()
-	if !reflect.DeepEqual(got, want) {
-		t.Errorf("%s:\n got %+v\nwant %+v", what, got, want)
-	}
-}
 
 func newTagger() *entitytest.Tagger {
 	return &entitytest.Tagger{Names: map[string]control.Kind{"Ida": control.Person, "Max": control.Person, "Tarn": control.Place, "Oslo": control.Place}}
@@ -51,9 +37,9 @@ func stories(count, every int) (documents []Document) {
 }
 
 func withTuner(t *testing.T, test func(*Tuner, *tensor.Scope)) {
-	check(t, tensor.Run(tensor.Device{Threads: 1}, func(s *tensor.Scope) error {
+	expect.NoError(t, tensor.Run(tensor.Device{Threads: 1}, func(s *tensor.Scope) error {
 		model, err := models.LoadAnswerer(t.Context(), s, models.Origin{Name: modeltest.Answerer(t)})
-		check(t, err)
+		expect.NoError(t, err)
 		defer model.Free()
 		test(&Tuner{Model: model, Tagger: newTagger(), Train: stories(6, 1), Valid: stories(6, 1), Rate: 0.02, Steps: 3}, s)
 		return nil
@@ -71,9 +57,9 @@ func TestTuningTeachesAnsweringAndAbstaining(t *testing.T) {
 		}
 		before := weights()
 		result, err := tuner.Run(t.Context(), s)
-		check(t, err)
-		equal(t, "steps, skipped, scores and documents", []int{result.Steps, result.Skipped, len(result.Scores), result.ValidDocuments}, []int{100, 0, 5, 6})
-		equal(t, "shortfall", result.Shortfall, "")
+		expect.NoError(t, err)
+		expect.Equal(t, "steps, skipped, scores and documents", []int{result.Steps, result.Skipped, len(result.Scores), result.ValidDocuments}, []int{100, 0, 5, 6})
+		expect.Equal(t, "shortfall", result.Shortfall, "")
 		for _, score := range result.Scores {
 			if score.After.Mean < 80 || score.Kind == Overall && score.Before.Mean > 50 {
 				t.Errorf("%+v", score)
@@ -96,14 +82,14 @@ func TestTheSeedDecidesTheWeightsButNotTheValidation(t *testing.T) {
 		withTuner(t, func(tuner *Tuner, s *tensor.Scope) {
 			tuner.Seed, tuner.Valid = seed, stories(80, 3)
 			result, err := tuner.Run(t.Context(), s)
-			check(t, err)
-			equal(t, "examples scored", result.Scores[0].Examples, validExamples)
+			expect.NoError(t, err)
+			expect.Equal(t, "examples scored", result.Scores[0].Examples, validExamples)
 			heads = append(heads, s.Floats(tuner.Model.Get([]string{"qa_outputs.weight"})[0]))
 			starts = append(starts, result.Scores[0].Before.Mean)
 		})
 	}
-	equal(t, "the same weights", []bool{slices.Equal(heads[0], heads[1]), slices.Equal(heads[0], heads[2])}, []bool{true, false})
-	equal(t, "the first score", starts[2], starts[0])
+	expect.Equal(t, "the same weights", []bool{slices.Equal(heads[0], heads[1]), slices.Equal(heads[0], heads[2])}, []bool{true, false})
+	expect.Equal(t, "the first score", starts[2], starts[0])
 }
 
 func TestCancellingEndsTheUpdatesButNotTheScoring(t *testing.T) {
@@ -120,9 +106,9 @@ func TestCancellingEndsTheUpdatesButNotTheScoring(t *testing.T) {
 		if err != nil || !result.Stopped || result.Steps != 2 || len(result.Scores) == 0 {
 			t.Errorf("%+v (%v)", result, err)
 		}
-		equal(t, "live tensors", tensor.Live(), live)
+		expect.Equal(t, "live tensors", tensor.Live(), live)
 		_, err = tuner.Run(ctx, s)
-		equal(t, "cancelled before it began", err, context.Canceled)
+		expect.Equal(t, "cancelled before it began", err, context.Canceled)
 	})
 }
 
@@ -157,11 +143,11 @@ func TestALessonPointsAtItsAnswerWithinTheCut(t *testing.T) {
 			return entity.Example{Question: "[MASK] is new", Context: strings.Repeat("the ", words) + "Tarn is new", Start: 4 * words, End: 4*words + 4}
 		}
 		l, fits := tuner.encode(after(3))
-		equal(t, "the answer", fmt.Sprint(l.Answer(l.first, l.last), " ", fits), "Tarn true")
-		equal(t, "fits past the cut", tuner.fits(after(reader.ContextPieces)), false)
+		expect.Equal(t, "the answer", fmt.Sprint(l.Answer(l.first, l.last), " ", fits), "Tarn true")
+		expect.Equal(t, "fits past the cut", tuner.fits(after(reader.ContextPieces)), false)
 		l, fits = tuner.encode(entity.Example{Question: "[MASK] is new", Context: "Tarn is old"})
-		equal(t, "no answer", fmt.Sprint(l.first, l.last, fits), "0 0 true")
-		equal(t, "a long question fits", tuner.fits(entity.Example{Question: strings.Repeat("the ", 251), Context: "Tarn"}), false)
+		expect.Equal(t, "no answer", fmt.Sprint(l.first, l.last, fits), "0 0 true")
+		expect.Equal(t, "a long question fits", tuner.fits(entity.Example{Question: strings.Repeat("the ", 251), Context: "Tarn"}), false)
 	})
 }
 
@@ -173,7 +159,7 @@ func TestSupplyKeepsThePapersMix(t *testing.T) {
 		kinds, documents := map[entity.ExampleKind]int{}, map[string]bool{}
 		for turn := range 200 {
 			examples, err := supply.next(t.Context())
-			check(t, err)
+			expect.NoError(t, err)
 			for _, example := range examples {
 				kinds[example.Kind]++
 				documents[example.Question] = true
@@ -187,16 +173,16 @@ func TestSupplyKeepsThePapersMix(t *testing.T) {
 			t.Errorf("%v are %.3f unanswerable", kinds, share)
 		}
 		want := map[bool][]int{false: {200, 200, 20}, true: {200, 400, 200}}[endless]
-		equal(t, "distinct questions, references and paraphrases", []int{len(documents), kinds[entity.Reference], kinds[entity.Paraphrase]}, want)
+		expect.Equal(t, "distinct questions, references and paraphrases", []int{len(documents), kinds[entity.Reference], kinds[entity.Paraphrase]}, want)
 	}
 }
 
 func TestScores(t *testing.T) {
-	equal(t, "scores", []float64{score("", ""), score("the", ""), score("", "Tarn"), score("mayor Ida Voss", "Ida Voss")}, []float64{100, 0, 0, 80})
+	expect.Equal(t, "scores", []float64{score("", ""), score("the", ""), score("", "Tarn"), score("mayor Ida Voss", "Ida Voss")}, []float64{100, 0, 0, 80})
 
 	examples := []entity.Example{{Kind: entity.Repeated}, {Kind: entity.Reference, Context: "Tarn", End: 4}}
 	exactly := func(mean float64) metrics.Estimate { return metrics.Estimate{Mean: mean, Low: mean, High: mean} }
-	equal(t, "by kind", summarize(examples, []float64{0, 40}, []float64{100, 60}, 1), []Score{
+	expect.Equal(t, "by kind", summarize(examples, []float64{0, 40}, []float64{100, 60}, 1), []Score{
 		{Overall, 2, metrics.Estimate{Mean: 20, High: 40}, metrics.Estimate{Mean: 80, Low: 60, High: 100}},
 		{"reference", 1, exactly(40), exactly(60)},
 		{"repeated-entity", 1, exactly(0), exactly(100)},
