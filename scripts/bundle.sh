@@ -30,6 +30,7 @@ reins man >"$out/share/man/man1/reins.1"
 reins completion bash >"$out/share/bash-completion/completions/reins"
 reins completion zsh >"$out/share/zsh/site-functions/_reins"
 reins completion fish >"$out/share/fish/vendor_completions.d/reins.fish"
-cp -R README.md LICENSE docs "$doc/"
+# The manual links to the examples and the contests, and an archive's users have no clone.
+cp -R README.md LICENSE docs examples contests "$doc/"
 # Whatever the umask, others on a shared machine can run it.
 chmod -R u+w,go-w,a+rX "$out"

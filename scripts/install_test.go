@@ -9,7 +9,7 @@ import (
 )
 
 // tinyLibtorch is laid out like conda's: its MKL opens a kernel as it runs, and its OpenMP has two names.
-const tinyLibtorch = `mkdir -p torch/lib torch/conda-meta downloads/mkl/info/licenses docs && cd torch/lib
+const tinyLibtorch = `mkdir -p torch/lib torch/conda-meta downloads/mkl/info/licenses docs examples contests && cd torch/lib
 library() { echo "$2" | cc -shared -fPIC -xc - -o "$1" -Wl,-soname,"$1",--no-as-needed,--disable-new-dtags,-rpath,'$ORIGIN' -L. "${@:3}"; }
 for name in omp.so gomp.so.1 unused.so mkl_def.so.2 mkl_avx512.so.2; do library "lib$name" ''; done
 library libmkl_core.so.2 '#include <dlfcn.h>
@@ -19,7 +19,7 @@ ln -sf libomp.so libgomp.so.1
 cd ../..
 printf '{\n  "extracted_package_dir": "%s",\n  "files": [\n    "lib/libmkl_core.so.2"\n  ],\n  "license": "Terms"\n}\n' \
   "$HOME/downloads/mkl" >torch/conda-meta/mkl-1.json
-touch README.md LICENSE torch/LICENSE downloads/mkl/info/licenses/license.txt
+touch README.md LICENSE examples/story.txt contests/small.toml torch/LICENSE downloads/mkl/info/licenses/license.txt
 echo 'int puts(const char *), torch(void); int main(void) { puts("reins version 1+abc"); return torch(); }' >main.c`
 
 // tinyGo links main.c as Go would link reins, with the flags of env.sh and the linker that it is told to use.
@@ -67,6 +67,7 @@ func TestAnInstallCarriesWhatItLoadsAndNothingElse(t *testing.T) {
 	b.prints("env -i ./link", "reins version 1+abc")
 	b.prints("LC_ALL=C ls -A moved/lib/reins", "libgomp.so.1 libmkl_avx512.so.2 libmkl_core.so.2 libmkl_def.so.2 libomp.so libtorch_cpu.so reins")
 	b.prints("readlink moved/lib/reins/libgomp.so.1", "libomp.so")
+	b.prints("cd moved/share/doc/reins; ls contests/* examples/*", "contests/small.toml examples/story.txt")
 	b.prints("cd moved/share/doc/reins/licenses; ls */*; grep mkl INDEX", "go/LICENSE libtorch/LICENSE mkl-1/license.txt mkl-1: Terms")
 	b.prints("find moved ! -perm -o+r", "")
 }
