@@ -26,8 +26,7 @@ func (w *workbench) help(a draw.Area) []string {
 		lines = helpLines(inside, append(w.screen().Keys(), w.globalKeys(false))...)
 	}
 	pane := draw.Pane{Title: a.Focus.Render("Keys"), Focused: true}
-	lines, pane.Corner = w.overlayScroll.Window(inside, lines)
-	return a.Pane(pane, lines...)
+	return w.overlayScroll.Pane(a, pane, lines)
 }
 
 // helpLines lists the active tables, dimming the keys that have nothing to act on.

@@ -9,6 +9,9 @@ import (
 	"reins/engine/control"
 )
 
+// Significance is the p-value below which a difference is starred.
+const Significance = 0.05
+
 // Figure describes a line of a report.
 type Figure struct {
 	// Name is its key in Intervals and PValues: "rouge1", "costs.trigram",

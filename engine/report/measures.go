@@ -150,10 +150,8 @@ func cost(name string) measure {
 
 // Measure returns the output's value of a measure, by the name that its mean has. It is nil where that does not apply.
 func (o *ScoredOutput) Measure(name string) *float64 {
-	for _, m := range measures {
-		if m.name == name {
-			return m.of(o)
-		}
+	if m, known := findMeasure(name); known {
+		return m.of(o)
 	}
 	return nil
 }

@@ -118,8 +118,7 @@ func (s *Screen) draftPane(a draw.Area) []string {
 		lines, _ = a.WrapMarked(c.dropped.words, inside.Width)
 		pane.Note = a.Muted.Render("against " + label(c.Request, true))
 	}
-	lines, pane.Corner = s.draftScroll.Window(inside, lines)
-	return a.Pane(pane, lines...)
+	return s.draftScroll.Pane(a, pane, lines)
 }
 
 func rewritingLegend(a draw.Area) string {

@@ -3,6 +3,7 @@ package draw
 import (
 	"fmt"
 	"math"
+	"strconv"
 )
 
 // Figure writes a measurement in about five characters.
@@ -20,6 +21,17 @@ func Figure(v float64) string {
 		return fmt.Sprintf("%.2f", v)
 	}
 	return fmt.Sprintf("%.0f", v)
+}
+
+// Fixed writes a number with so many decimals.
+func Fixed(value float64, decimals int) string { return strconv.FormatFloat(value, 'f', decimals, 64) }
+
+// Optional is Fixed, or a dash for nil.
+func Optional(value *float64, decimals int) string {
+	if value == nil {
+		return "–"
+	}
+	return Fixed(*value, decimals)
 }
 
 // Duration writes a number of seconds as 45s, 6m or 1h05m.

@@ -55,3 +55,24 @@ func (t *Theme) Pointer(chosen bool, text string) string {
 	}
 	return "  " + text
 }
+
+// Mute styles each of several texts, such as a table's headings.
+func (t *Theme) Mute(texts ...string) []string {
+	styled := make([]string, len(texts))
+	for i, text := range texts {
+		styled[i] = t.Muted.Render(text)
+	}
+	return styled
+}
+
+// Choice lists options in a line, with the chosen one marked.
+func (t *Theme) Choice(chosen int, options ...string) (line string) {
+	for i, option := range options {
+		if i == chosen {
+			line += t.Accent.Render("‹" + option + "›")
+		} else {
+			line += t.Muted.Render(" " + option + " ")
+		}
+	}
+	return line
+}

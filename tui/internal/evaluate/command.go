@@ -29,11 +29,11 @@ func (s *Screen) Command() []string {
 
 // Copyable is the chosen output, or whatever the studies offer.
 func (s *Screen) Copyable() string {
-	switch outputs := s.reader.outputs; {
+	switch {
 	case s.mode() == studying:
 		return s.studies.Copyable()
-	case s.mode() == reading && s.reader.page == outputsPage && len(outputs.sorted) > 0:
-		return outputs.sorted[outputs.chosen].Summary
+	case s.mode() == reading && s.reader.page == outputsPage:
+		return s.reader.outputs.Summary()
 	}
 	return ""
 }

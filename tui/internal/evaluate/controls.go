@@ -39,7 +39,7 @@ func controlsPane(a draw.Area, r report.Report, scroll *widget.Scroll) []string 
 	if len(r.Positions) > 0 {
 		section("names", "by where the document has them", positionTable(inside, r.Positions))
 	}
-	return scrolled(a, pane, scroll, lines[min(1, len(lines)):])
+	return scroll.Pane(a, pane, lines[min(1, len(lines)):])
 }
 
 func binLabel(t *draw.Theme, bin report.BinReport) string {
@@ -100,7 +100,7 @@ var (
 )
 
 func binTable(a draw.Area, bins []report.BinReport) []string {
-	rows, means := [][]string{muted(a.Theme, "", "n")}, []report.Means{}
+	rows, means := [][]string{a.Mute("", "n")}, []report.Means{}
 	for _, bin := range bins {
 		rows, means = append(rows, []string{binLabel(a.Theme, bin), strconv.Itoa(bin.Outputs)}), append(means, bin.Means)
 	}
@@ -108,7 +108,7 @@ func binTable(a draw.Area, bins []report.BinReport) []string {
 }
 
 func positionTable(a draw.Area, positions []report.PositionReport) []string {
-	rows, means := [][]string{muted(a.Theme, "sentences", "n")}, []report.Means{}
+	rows, means := [][]string{a.Mute("sentences", "n")}, []report.Means{}
 	for _, p := range positions {
 		rows, means = append(rows, []string{fmt.Sprintf("%d–%d", p.Position, p.Position+1), strconv.Itoa(p.Outputs)}), append(means, p.Means)
 	}
@@ -123,7 +123,7 @@ func meanTable(a draw.Area, rows [][]string, means []report.Means, columns []mea
 		}
 		rows[0] = append(rows[0], a.Muted.Render(column.title))
 		for i, m := range means {
-			cell := optional(column.of(m), 1)
+			cell := draw.Optional(column.of(m), 1)
 			if value := column.of(m); column.bar && value != nil && a.Width >= 60 {
 				cell = a.Bar(*value/100, 14) + draw.Right(cell, 6)
 			}

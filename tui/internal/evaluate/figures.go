@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"reins/engine/report"
@@ -13,9 +12,6 @@ import (
 	"reins/tui/internal/plain"
 	"reins/tui/internal/widget"
 )
-
-// significance is the p-value below which a difference is starred.
-const significance = 0.05
 
 // figuresView has the figures under a heading that stays, and beside them, if there is room, the controls.
 func (r *reader) figuresView(a draw.Area) []string {
@@ -32,7 +28,7 @@ func (r *reader) figuresView(a draw.Area) []string {
 
 	pane := draw.Pane{Title: a.Strong.Render("figures")}
 	if len(first.Against) > 0 {
-		pane.Footer = a.Dotted(muted(a.Theme, draw.Count(len(first.Against), "rival"), fmt.Sprintf("* p < %g", significance))...)
+		pane.Footer = a.Dotted(a.Mute(draw.Count(len(first.Against), "rival"), fmt.Sprintf("* p < %g", report.Significance))...)
 	}
 	_, below := a.Inside().CutTop(1)
 	var rows []string
@@ -72,8 +68,8 @@ func (c columns) rows(a draw.Area, figures []report.Figure, first report.Report)
 		if figure != nil {
 			mean, interval = "–", ""
 			if estimate, has := r.Intervals[figure.Name]; has {
-				mean = fixed(estimate.Mean, figure.Decimals)
-				interval = fixed(estimate.Low, figure.Decimals) + " to " + fixed(estimate.High, figure.Decimals)
+				mean = draw.Fixed(estimate.Mean, figure.Decimals)
+				interval = draw.Fixed(estimate.Low, figure.Decimals) + " to " + draw.Fixed(estimate.High, figure.Decimals)
 			}
 		}
 		if withInterval {
@@ -122,19 +118,10 @@ func pValue(t *draw.Theme, rival report.Report, figure string) string {
 		return ""
 	case chance < 0.001:
 		return t.Strong.Render("<0.001 *")
-	case chance < significance:
-		return t.Strong.Render(fixed(chance, 3) + " *")
+	case chance < report.Significance:
+		return t.Strong.Render(draw.Fixed(chance, 3) + " *")
 	}
-	return t.Muted.Render(fixed(chance, 3)) + "  "
-}
-
-func fixed(value float64, decimals int) string { return strconv.FormatFloat(value, 'f', decimals, 64) }
-
-func optional(value *float64, decimals int) string {
-	if value == nil {
-		return "–"
-	}
-	return fixed(*value, decimals)
+	return t.Muted.Render(draw.Fixed(chance, 3)) + "  "
 }
 
 // shortened is the last part of a name or a path, in at most a width. It keeps
@@ -143,12 +130,4 @@ func shortened(name string, width int) string {
 	name = plain.Line(filepath.Base(name))
 	step := name[len(runOf(name)):]
 	return draw.Cut(draw.Cut(runOf(name), max(width-draw.Width(step), 2))+step, width)
-}
-
-func muted(t *draw.Theme, texts ...string) []string {
-	styled := make([]string, len(texts))
-	for i, text := range texts {
-		styled[i] = t.Muted.Render(text)
-	}
-	return styled
 }

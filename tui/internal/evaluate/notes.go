@@ -13,12 +13,7 @@ import (
 func notes(a draw.Area, systems []report.Report) []string {
 	var lines []string
 	section := func(heading, bullet string, texts ...string) {
-		if len(texts) > 0 {
-			lines = append(lines, "", a.Accent.Bold(true).Render(heading))
-		}
-		for _, text := range texts {
-			lines = append(lines, layout.Labelled(bullet, 2, draw.Wrap(text, a.Width-2))...)
-		}
+		lines = append(lines, layout.Bullets(a, heading, bullet, texts...)...)
 	}
 	dot := a.Faint.Render("·")
 	section("warnings", a.Warn.Render("!"), report.ListWarnings(systems...)...)

@@ -6,6 +6,7 @@ import (
 	"reins/engine/report"
 	"reins/tui/internal/draw"
 	"reins/tui/internal/keys"
+	"reins/tui/internal/outputs"
 	"reins/tui/internal/plain"
 	"reins/tui/internal/widget"
 )
@@ -20,7 +21,7 @@ const (
 	pageCount
 )
 
-func (p page) String() string { return [...]string{"figures", "controls", "outputs", "notes"}[p] }
+var pageNames = [pageCount]string{"figures", "controls", "outputs", "notes"}
 
 // wideWidth fits two panes of a terminal's usual width.
 const wideWidth = 160
@@ -38,35 +39,34 @@ type reader struct {
 	// detailed adds every figure of each bin.
 	detailed bool
 	scroll   widget.Scroll
-	outputs  browser
+	outputs  outputs.Browser
 }
 
 func newReader(r report.Report, asked report.Evaluation) *reader {
 	systems := r.Systems()
-	return &reader{asked: asked, systems: systems, figures: report.Figures(systems...), outputs: newBrowser(systems, 0, 0)}
+	return &reader{asked: asked, systems: systems, figures: report.Figures(systems...), outputs: outputs.New(systems, 0, "")}
 }
 
 func (r *reader) keys(shown bool, back, setUp keys.Action, toStudies, export keys.Binding) keys.Table {
-	browsing, upDown := r.page == outputsPage, "scroll"
+	browsing, upDown, move, page := r.page == outputsPage, "scroll", r.scroll.Move, r.scroll.Page
 	if browsing {
-		upDown = "output"
+		upDown, move, page = "output", r.outputs.Move, r.outputs.Page
 	}
 	return keys.Table{Title: "Evaluate: report", Active: shown, Bindings: []keys.Binding{
-		{Keys: "tab shift+tab", Label: "tab", Brief: ((r.page + 1) % pageCount).String(),
+		{Keys: "tab shift+tab", Label: "tab", Brief: pageNames[(r.page+1)%pageCount],
 			Help: "Turn to the figures, the controls, the outputs or the notes", Do: keys.Step(r.turn)},
-		{Keys: "up down k j", Label: "↑↓", Brief: upDown, Help: "Scroll, or choose an output", Do: keys.Step(r.step)},
+		{Keys: "up down k j", Label: "↑↓", Brief: upDown, Help: "Scroll, or choose an output", Do: keys.Step(move)},
 		{Keys: "left right h l", Label: "←→", Brief: "system", Help: "Bring another of the systems into view",
 			Off: len(r.systems) < 2 || r.page == notesPage || r.page == figuresPage && len(r.systems) == 2, Do: keys.Step(r.shift)},
 		{Keys: "a", Brief: "all", Help: "Show or hide every figure of each bin",
 			Off: r.page != figuresPage || !slices.ContainsFunc(r.figures, isDetail), Do: keys.Call(func() { r.detailed = !r.detailed })},
-		{Keys: "s", Brief: "sort", Help: "Put the worst by another measure first", Off: !browsing, Do: keys.Call(r.resort)},
+		{Keys: "s", Brief: "sort", Help: "Put the worst by another measure first", Off: !browsing, Do: keys.Call(r.outputs.Resort)},
 		{Keys: "esc", Brief: "list", Help: "Go back to the kept evaluations", Do: back},
 		{Keys: "n", Brief: "new", Help: "Set up a new evaluation", Do: setUp},
 		export,
 		toStudies,
-		{Keys: "pgup pgdown", Help: "Scroll by a page; among the outputs, the chosen one's text", Do: keys.Step(r.scroll.Page)},
-		{Keys: "home end", Help: "Go to the worst or the best output", Off: !browsing,
-			Do: keys.Step(func(by int) { r.step(by * len(r.outputs.sorted)) })},
+		{Keys: "pgup pgdown", Help: "Scroll by a page; among the outputs, the chosen one's text", Do: keys.Step(page)},
+		{Keys: "home end", Help: "Go to the worst or the best output", Off: !browsing, Do: keys.Step(r.outputs.Jump)},
 	}}
 }
 
@@ -77,15 +77,6 @@ func (r *reader) turn(by int) {
 	r.scroll.Reset()
 }
 
-func (r *reader) step(by int) {
-	if r.page != outputsPage {
-		r.scroll.Move(by)
-		return
-	}
-	r.outputs.chosen = widget.Clamp(r.outputs.chosen+by, len(r.outputs.sorted))
-	r.scroll.Reset()
-}
-
 // shift changes the system in view. The figures always show the first, so there it goes among the rivals.
 func (r *reader) shift(by int) {
 	if r.page == figuresPage {
@@ -93,12 +84,7 @@ func (r *reader) shift(by int) {
 	} else {
 		r.system = widget.Cycle(r.system+by, len(r.systems))
 	}
-	r.outputs = newBrowser(r.systems, r.system, r.outputs.order)
-}
-
-func (r *reader) resort() {
-	r.outputs = newBrowser(r.systems, r.system, r.outputs.order+1)
-	r.scroll.Reset()
+	r.outputs = outputs.New(r.systems, r.system, r.outputs.By())
 }
 
 func (r *reader) view(a draw.Area) []string {
@@ -110,9 +96,9 @@ func (r *reader) view(a draw.Area) []string {
 	case controlsPage:
 		lines = r.controlsView(body)
 	case outputsPage:
-		lines = r.outputs.view(body, &r.scroll)
+		lines = r.outputs.View(body, shortened(r.systems[r.system].Model.Name, min(a.Width, wideWidth/2)/3))
 	default:
-		lines = scrolled(body, draw.Pane{Title: a.Strong.Render("notes")}, &r.scroll, notes(body.Inside(), r.systems))
+		lines = r.scroll.Pane(body, draw.Pane{Title: a.Strong.Render("notes")}, notes(body.Inside(), r.systems))
 	}
 	return append(top.Fill(r.heading(a), r.pagesLine(a)), lines...)
 }
@@ -132,14 +118,7 @@ func (r *reader) heading(a draw.Area) string {
 
 // pagesLine has the pages, and on the right the warnings and how the outputs were decoded.
 func (r *reader) pagesLine(a draw.Area) string {
-	left := " "
-	for p := range pageCount {
-		if p == r.page {
-			left += a.Accent.Render("‹" + p.String() + "›")
-		} else {
-			left += a.Muted.Render(" " + p.String() + " ")
-		}
-	}
+	left := " " + a.Choice(int(r.page), pageNames[:]...)
 	if count := len(report.ListWarnings(r.systems...)); count > 0 {
 		left += " " + a.Warn.Render("! "+draw.Count(count, "warning"))
 	}
@@ -157,9 +136,4 @@ func (r *reader) controlsView(a draw.Area) []string {
 		}
 		return controlsPane(in, system, scroll)
 	})
-}
-
-func scrolled(a draw.Area, pane draw.Pane, scroll *widget.Scroll, lines []string) []string {
-	lines, pane.Corner = scroll.Window(a.Inside(), lines)
-	return a.Pane(pane, lines...)
 }

@@ -120,7 +120,7 @@ func (s *shelf) view(a draw.Area) []string {
 func (s *shelf) table(a draw.Area) []string {
 	inside := a.Inside()
 	from, to := s.rows.Window(s.chosen, len(s.kept), max(inside.Height-1, 0))
-	rows := [][]string{muted(a.Theme, "  model", "corpus", "requests", "documents", "ROUGE-1", "bin %", "appear %", "made", "against")}
+	rows := [][]string{a.Mute("  model", "corpus", "requests", "documents", "ROUGE-1", "bin %", "appear %", "made", "against")}
 	for i, kept := range s.kept[from:to] {
 		r, name := kept.Report, func(text string) string { return a.Pointer(from+i == s.chosen, shortened(text, a.Width/5)) }
 		if kept.Err != nil {
@@ -133,7 +133,7 @@ func (s *shelf) table(a draw.Area) []string {
 		}
 		rows = append(rows, []string{
 			name(r.Model.Name), shortened(r.Corpus, a.Width/6), plain.Line(r.Requests), strconv.Itoa(r.Documents),
-			optional(r.Rouge1, 2), optional(r.BinPercent, 2), optional(r.AppearPercent, 2),
+			draw.Optional(r.Rouge1, 2), draw.Optional(r.BinPercent, 2), draw.Optional(r.AppearPercent, 2),
 			kept.Time.Format("2 Jan 15:04"), strings.Join(rivals, ", "),
 		})
 	}

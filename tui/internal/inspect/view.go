@@ -115,8 +115,7 @@ func (in *Inspector) detailPane(a draw.Area, sample sessions.Sample) []string {
 		lines = slices.Concat(sections...)
 	}
 	pane := draw.Pane{Title: a.Muted.Render("document ") + plain.Line(sample.DocumentID)}
-	lines, pane.Corner = in.scroll.Window(inside, lines)
-	return a.Pane(pane, lines...)
+	return in.scroll.Pane(a, pane, lines)
 }
 
 // breakdown charts advantage = reward − Σ λ × cost − baseline, as far as the sample records it.

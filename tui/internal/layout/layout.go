@@ -58,3 +58,14 @@ func Table(width, leftAligned int, rows ...[]string) (lines []string, shown int)
 	}
 	return lines, shown
 }
+
+// Bullets is a heading over paragraphs of outside text, after a blank line. It is nothing without any.
+func Bullets(a draw.Area, heading, bullet string, texts ...string) (lines []string) {
+	if len(texts) > 0 {
+		lines = []string{"", a.Accent.Bold(true).Render(heading)}
+	}
+	for _, text := range texts {
+		lines = append(lines, Labelled(bullet, 2, draw.Wrap(text, a.Width-2))...)
+	}
+	return lines
+}

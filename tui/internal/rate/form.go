@@ -151,7 +151,7 @@ func (f *form) command() []string {
 	return command
 }
 
-var formGuide = guide("How a study goes",
+var formGuide = sheet.Guide("How a study goes",
 	[2]string{"Make", "Documents are drawn from the evaluation, and written to one file with their outputs. Which system wrote what goes into a key, which stays here."},
 	[2]string{"Rate", "Raters open that file, and need neither the corpus nor the runs. Each sees the outputs in an order of their own, and their answers go into a file of their own."},
 	[2]string{"Merge", "Add their files to the results for means, agreement, p-values and the study's power."})

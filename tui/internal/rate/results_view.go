@@ -49,7 +49,7 @@ func sections(all ...[]string) (lines []string) {
 }
 
 func headed(a draw.Area, title string, columns ...string) []string {
-	return append([]string{a.Accent.Bold(true).Render(title)}, muted(a.Theme, columns...)...)
+	return append([]string{a.Accent.Bold(true).Render(title)}, a.Mute(columns...)...)
 }
 
 // conditions lists those that were rated. The differences name them by their places here.
@@ -131,7 +131,7 @@ func (r *results) differences(a draw.Area) []string {
 	}
 	rows := [][]string{headed(a, "differences", "", "", "p  ")}
 	if r.hasPower() {
-		rows[0] = slices.Concat(rows[0], []string{a.Muted.Render("power at ") + a.Accent.Render(fmt.Sprintf("‹%.2f›", r.effect))}, muted(a.Theme, "observed", "false"))
+		rows[0] = slices.Concat(rows[0], []string{a.Muted.Render("power at ") + a.Accent.Render(fmt.Sprintf("‹%.2f›", r.effect))}, a.Mute("observed", "false"))
 	}
 	for i, c := range r.Comparisons {
 		label := ""

@@ -93,7 +93,7 @@ func (s *shelf) view(a draw.Area, canMake bool) []string {
 func (s *shelf) table(a draw.Area) []string {
 	inside := a.Inside()
 	from, to := s.rows.Window(s.chosen, len(s.studies), max(inside.Height-1, 0))
-	rows := [][]string{muted(a.Theme, "  study", "from", "documents", "raters", "kept")}
+	rows := [][]string{a.Mute("  study", "from", "documents", "raters", "kept")}
 	for i, e := range s.studies[from:to] {
 		name, origin := a.Pointer(from+i == s.chosen, plain.Line(e.Name)), "here"
 		if e.Err != nil {
@@ -144,24 +144,4 @@ func raterLines(a draw.Area, raters []study.Rater, size int) []string {
 	}
 	lines, _ := layout.Table(a.Width, 2, rows...)
 	return lines
-}
-
-func muted(t *draw.Theme, texts ...string) []string {
-	styled := make([]string, len(texts))
-	for i, text := range texts {
-		styled[i] = t.Muted.Render(text)
-	}
-	return styled
-}
-
-// guide is a pane of headed paragraphs, for beside a form.
-func guide(title string, sections ...[2]string) func(draw.Area) []string {
-	return func(a draw.Area) []string {
-		var lines []string
-		for _, section := range sections {
-			lines = append(lines, "", "  "+a.Accent.Bold(true).Render(section[0]))
-			lines = append(lines, draw.Indent("     ", draw.Wrap(section[1], min(a.Inside().Width-5, 84)))...)
-		}
-		return a.Pane(draw.Pane{Title: a.Muted.Render(title)}, lines...)
-	}
 }

@@ -67,7 +67,7 @@ func (s *Screen) leaveBooth() tea.Cmd {
 	return tea.Batch(s.list(s.shelf.current().Name), desk.Send(notice))
 }
 
-var raterGuide = guide("For raters",
+var raterGuide = sheet.Guide("For raters",
 	[2]string{"Blind", "The summaries are lettered afresh for each document, so a letter says nothing of where one came from."},
 	[2]string{"Answers", "One key answers a question and goes to the next. The left arrow goes back, and a new answer replaces the old."},
 	[2]string{"Breaks", "Every answer is saved at once. Leave with esc whenever you like."})

@@ -44,3 +44,9 @@ func (s *Scroll) Window(a draw.Area, lines []string) (visible []string, more str
 	}
 	return lines[s.offset:end], a.Accent.Render(more)
 }
+
+// Pane draws the lines that show in a pane, with the sign of the others in its corner.
+func (s *Scroll) Pane(a draw.Area, pane draw.Pane, lines []string) []string {
+	lines, pane.Corner = s.Window(a.Inside(), lines)
+	return a.Pane(pane, lines...)
+}

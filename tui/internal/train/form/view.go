@@ -9,6 +9,7 @@ import (
 	"reins/tui/internal/draw"
 	"reins/tui/internal/layout"
 	"reins/tui/internal/plain"
+	"reins/tui/internal/sheet"
 )
 
 // View draws the fields, and beside them, if there is room, what a run does.
@@ -51,11 +52,8 @@ func (f *Form) constraints() []sessions.Constraint {
 }
 
 func (f *Form) guide(a draw.Area) []string {
-	width := min(a.Inside().Width-5, 84)
 	var lines []string
-	section := func(heading, text string) {
-		lines = append(append(lines, "", "  "+a.Accent.Bold(true).Render(heading)), draw.Indent("     ", draw.Wrap(text, width))...)
-	}
+	section := func(heading, text string) { lines = append(lines, sheet.Section(a, heading, text)...) }
 	switch {
 	case f.wanted().rewrites():
 		section("1  Likelihood", "The drafter first summarizes the corpus. The model learns to rewrite each draft as its reference, "+

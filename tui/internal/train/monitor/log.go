@@ -68,8 +68,7 @@ func (m *Monitor) logPane(a draw.Area) []string {
 	if len(lines) == 0 {
 		return a.Pane(pane, inside.Message(a.Muted, "Nothing is logged yet")...)
 	}
-	lines, pane.Corner = m.scroll.Window(inside, lines)
-	return a.Pane(pane, lines...)
+	return m.scroll.Pane(a, pane, lines)
 }
 
 // outputPane shows the last lines of the trainer's output.

@@ -26,7 +26,9 @@ const (
 	pageCount
 )
 
-func (p page) String() string { return [...]string{"curves", "samples", "pins", "log"}[p] }
+var pageNames = [pageCount]string{"curves", "samples", "pins", "log"}
+
+func (p page) String() string { return pageNames[p] }
 
 // Monitor shows the run that it is attached to.
 type Monitor struct {

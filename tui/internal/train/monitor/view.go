@@ -63,14 +63,7 @@ func (m *Monitor) board(a draw.Area) []string {
 
 // secondLine has the pages and the activity, and on the right the legend.
 func (m *Monitor) secondLine(a draw.Area) string {
-	left := " "
-	for p := range pageCount {
-		if p == m.page {
-			left += a.Accent.Render("‹" + p.String() + "›")
-		} else {
-			left += a.Muted.Render(" " + p.String() + " ")
-		}
-	}
+	left := " " + a.Choice(int(m.page), pageNames[:]...)
 	if activity := m.activity(); activity != "" {
 		left += "  " + a.Accent.Render(activity)
 	}

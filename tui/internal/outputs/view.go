@@ -1,4 +1,4 @@
-package evaluate
+package outputs
 
 import (
 	"fmt"
@@ -12,22 +12,25 @@ import (
 	"reins/tui/internal/draw"
 	"reins/tui/internal/layout"
 	"reins/tui/internal/plain"
-	"reins/tui/internal/widget"
 )
 
-func (b *browser) view(a draw.Area, scroll *widget.Scroll) []string {
+// besideWidth fits two panes of a terminal's usual width.
+const besideWidth = 160
+
+// View draws the list under a title, which must be safe to show, and the chosen output.
+func (b *Browser) View(a draw.Area, title string) []string {
 	if len(b.sorted) == 0 {
 		return a.Message(a.Muted, "This system has no outputs")
 	}
-	if a.Width >= wideWidth {
+	if a.Width >= besideWidth {
 		left, right := a.CutLeft(a.Width / 2)
-		return draw.Beside(b.list(left), b.detail(right, scroll))
+		return draw.Beside(b.list(left, title), b.detail(right))
 	}
 	top, bottom := a.CutTop(min(len(b.sorted)+2, max(a.Height*2/5, 3)))
-	return append(b.list(top), b.detail(bottom, scroll)...)
+	return append(b.list(top, title), b.detail(bottom)...)
 }
 
-func (b *browser) list(a draw.Area) []string {
+func (b *Browser) list(a draw.Area, title string) []string {
 	inside := a.Inside()
 	from, to := b.rows.Window(b.chosen, len(b.sorted), inside.Height)
 	var lines []string
@@ -39,21 +42,42 @@ func (b *browser) list(a draw.Area) []string {
 			verdict = " "
 		}
 		score := ""
-		if b.by.name != met.name {
-			score = draw.Right(optional(b.by.of(output), 1), 5) + " "
+		if b.By() != met {
+			score = draw.Right(draw.Optional(output.Measure(b.By()), decimals(b.By())), 5) + " "
 		}
 		id := draw.Fit(plain.Line(output.ID), inside.Width/7)
 		request := draw.Fit(plain.Line(output.Request.String()), inside.Width/4)
 		lines = append(lines, a.Pointer(from+i == b.chosen, score+id)+" "+verdict+" "+request+"  "+a.Muted.Render(plain.Line(output.Summary)))
 	}
 	return a.Pane(draw.Pane{
-		Title:  a.Dotted(a.Strong.Render(shortened(b.systems[b.system].Model.Name, a.Width/3)), "worst first by "+b.by.name),
+		Title:  a.Dotted(a.Strong.Render(title), describeOrder(b.By())),
 		Corner: a.Muted.Render(fmt.Sprintf("%d/%d", b.chosen+1, len(b.sorted))),
 	}, lines...)
 }
 
+func label(measure string) string {
+	figure, _ := report.MeasureNamed(measure)
+	return plain.Line(figure.Measure)
+}
+
+// decimals is one fewer than a mean has.
+func decimals(measure string) int {
+	figure, _ := report.MeasureNamed(measure)
+	return max(figure.Decimals-1, 0)
+}
+
+func describeOrder(measure string) string {
+	switch measure {
+	case met:
+		return "worst first by request met"
+	case "words", "density":
+		return "lowest first by " + label(measure)
+	}
+	return "worst first by " + label(measure)
+}
+
 // detail has the chosen output, the references, and what each other system wrote.
-func (b *browser) detail(a draw.Area, scroll *widget.Scroll) []string {
+func (b *Browser) detail(a draw.Area) []string {
 	output := b.sorted[b.chosen]
 	inside := a.Sized(min(a.Inside().Width, draw.ReadingWidth), 0)
 	lines := scoredSummary(inside, b.systems[b.system], output)
@@ -75,7 +99,7 @@ func (b *browser) detail(a draw.Area, scroll *widget.Scroll) []string {
 	if len(lines) > a.Inside().Height {
 		pane.Footer = a.Muted.Render("pgup pgdown")
 	}
-	return scrolled(a, pane, scroll, lines)
+	return b.scroll.Pane(a, pane, lines)
 }
 
 // scoredSummary gives asked against achieved, the summary, and its scores.
@@ -97,11 +121,11 @@ func scoredSummary(a draw.Area, r report.Report, output *report.ScoredOutput) []
 
 	var figures []string
 	for _, score := range scores {
-		if value := score.of(output); value != nil {
-			figures = append(figures, a.Muted.Render(score.name+" ")+fixed(*value, 1))
+		if value := output.Measure(score); value != nil {
+			figures = append(figures, a.Muted.Render(label(score)+" ")+draw.Fixed(*value, 1))
 		}
 	}
-	figures = append(figures, a.Muted.Render("density ")+fixed(output.Density, 1))
+	figures = append(figures, a.Muted.Render("density ")+draw.Fixed(output.Density, 1))
 	for _, name := range slices.Sorted(maps.Keys(output.Costs)) {
 		if cost := output.Costs[name]; cost > 0 {
 			figures = append(figures, a.Muted.Render(plain.Line(name)+" cost ")+draw.Figure(cost))
