@@ -6,6 +6,7 @@ package tui
 import (
 	"context"
 	"errors"
+	"os"
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
@@ -38,9 +39,11 @@ type Config struct {
 	Launch func(run string) error
 }
 
-// Run shows the workbench until the reader quits or ctx ends. The farewell, if
-// there is one, says which runs are still training and how to attach or stop.
+// Run shows the workbench until the reader quits, the terminal closes or ctx ends. The farewell,
+// if there is one, says which runs are still training and how to attach or stop.
 func Run(ctx context.Context, config Config) (farewell string, err error) {
+	ctx, stop := untilHangUp(ctx, os.Stdin)
+	defer stop()
 	return RunWith(ctx, config)
 }
 
