@@ -2,9 +2,12 @@ package sessions
 
 import (
 	"bytes"
+	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/gofrs/flock"
 	"github.com/pelletier/go-toml/v2"
@@ -48,11 +51,21 @@ func (c Contest) Lock() (unlock func() error, err error) {
 		return nil, err
 	}
 	lock := flock.New(filepath.Join(c.Dir, writerLockFile), flock.SetFlag(os.O_CREATE|os.O_RDWR), flock.SetPermissions(0o666))
-	won, err := lock.TryLock()
-	if err == nil && !won {
+	// Running holds the lock too, for a moment.
+	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
+	defer cancel()
+	if _, err = lock.TryLockContext(ctx, 10*time.Millisecond); errors.Is(err, context.DeadlineExceeded) {
 		err = fmt.Errorf("contest %q is already running", c.Name)
 	}
 	return lock.Unlock, err
+}
+
+// Running reports whether a process holds the lock. It writes nothing.
+func (c Contest) Running() bool {
+	probe := flock.New(filepath.Join(c.Dir, writerLockFile), flock.SetFlag(os.O_RDONLY))
+	defer probe.Close()
+	free, err := probe.TryRLock()
+	return err == nil && !free
 }
 
 // RecordPath is the file of the contest's results.

@@ -29,6 +29,8 @@ var tour = map[string]string{
 	"nine curves": "4 down down enter up", "nine likelihood": "4 down down enter p", "nine listed": "4 down down", "controls": "3 n down down down down down space",
 	"evaluations": "5", "evaluation form": "5 n down left down 北京", "evaluating": "5 n enter", "figures": "5 enter a pgdown",
 	"matrices": "5 enter tab pgdown", "outputs": "5 enter tab tab end pgdown", "notes": "5 enter tab tab tab pgdown",
+	"contests": "5 c", "contest": "5 c enter t ] right right", "trade-off": "5 c enter tab", "contest curves": "5 c enter t tab tab ] right",
+	"contest notes": "5 c enter tab tab pgdown", "behind a cell": "5 c enter enter right",
 }
 
 // visitAll calls check in every state, with text in every place that shows any from outside.
@@ -44,7 +46,9 @@ func visitAll(t *testing.T, text string, check func(d *driver)) {
 				must(d, trainer.AppendSamples([]sessions.Sample{{Step: 100, DocumentID: text, AskedEntities: []string{text}, Summary: strings.Repeat(text, 9)}}))
 				must(d, trainer.Append(sessions.Event{Kind: sessions.KindNote, Step: 100, Message: text}))
 				must(d, trainer.SetStatus(sessions.Status{State: sessions.StateTraining, Step: 100, Activity: text, Error: text}))
-				if strings.HasPrefix(keys, "5") {
+				if strings.HasPrefix(keys, "5 c") {
+					d.keepContest("small", text, text, fakeSystem{text, text, 30, 90, []string{text, text + text}}, fakeSystem{text + "2", "", 30, 90, []string{text}}, rivals[1])
+				} else if strings.HasPrefix(keys, "5") {
 					d.keepEvaluationOf(text)
 					d.engine.halfway = make(chan struct{})
 				}

@@ -14,6 +14,9 @@ import (
 // Format is the version of a record's file.
 const Format = 1
 
+// ErrNewer is in the error for a record that a later reins wrote.
+var ErrNewer = errors.New("use a newer reins")
+
 // Record is what a contest has found.
 type Record struct {
 	Format int    `json:"format"`
@@ -106,6 +109,11 @@ type Source struct {
 	Evaluation string `json:"evaluation"`
 }
 
+// RowsOf lists a part's rows.
+func (t Table) RowsOf(part Part) []Row {
+	return slices.DeleteFunc(slices.Clone(t.Rows), func(r Row) bool { return r.Part != part })
+}
+
 // Label is the system's name with its aids.
 func (r Row) Label() string {
 	if r.Aids == "" {
@@ -144,14 +152,39 @@ func Load(folder sessions.Contest) (Record, error) {
 	err = json.Unmarshal(text, &record)
 	switch {
 	case record.Format > Format:
-		return Record{}, fmt.Errorf("%s has format %d, and this reins reads up to format %d: use a newer reins", folder.RecordPath(), record.Format, Format)
-	case err == nil && (record.Format < 1 || record.Evaluations == nil):
-		err = errors.New("it needs a format and its evaluations")
+		return Record{}, fmt.Errorf("%s has format %d, and this reins reads up to format %d: %w", folder.RecordPath(), record.Format, Format, ErrNewer)
+	case err == nil:
+		err = record.check()
 	}
 	if err != nil {
 		return Record{}, fmt.Errorf("%s is damaged: %w; remove it, and the contest will make it again from its runs and outputs", folder.RecordPath(), err)
 	}
 	return record, nil
+}
+
+// check refuses what no contest writes, so that its readers need not.
+func (r Record) check() error {
+	switch {
+	case r.Format < 1 || r.Evaluations == nil:
+		return errors.New("it needs a format and its evaluations")
+	case r.Done && len(r.Tables) == 0:
+		return errors.New("it is done, and has no tables")
+	}
+	const mostDecimals = 17
+	for _, t := range r.Tables {
+		if len(t.Parts) == 0 || len(t.Measures) == 0 || slices.ContainsFunc(t.Parts, func(p Part) bool { return len(t.RowsOf(p)) == 0 }) {
+			return fmt.Errorf("its table %q lacks rows or measures", t.Name)
+		}
+		if slices.ContainsFunc(t.Measures, func(m Measure) bool { return m.Decimals < 0 || m.Decimals > mostDecimals }) {
+			return fmt.Errorf("its table %q needs decimals from 0 to %d", t.Name, mostDecimals)
+		}
+		for _, row := range t.Rows {
+			if slices.ContainsFunc(row.Cells, func(c Cell) bool { return len(c.Sources) == 0 }) {
+				return fmt.Errorf("in its table %q, a cell of %q names no evaluation", t.Name, row.System)
+			}
+		}
+	}
+	return nil
 }
 
 // Keep replaces the record in a folder whose lock the caller holds.

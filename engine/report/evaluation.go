@@ -1,7 +1,7 @@
 // Package report holds what an evaluation is asked and what it finds: it sums up
 // scored outputs, lists the figures, and keeps them on disk. It needs no cgo.
 //
-// It is not offered by itself: package engine has its types under the same names.
+// It is not offered by itself: package engine has Evaluation, Report and ScoredOutput under the same names.
 package report
 
 import (

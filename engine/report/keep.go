@@ -85,18 +85,25 @@ func List(store sessions.Store) ([]Kept, error) {
 	return kept, err
 }
 
-// Load reads a kept evaluation with its outputs.
-func Load(store sessions.Store, name string) (Report, error) {
+// Find returns one kept evaluation, as List would.
+func Find(store sessions.Store, name string) Kept {
 	folder, err := store.Evaluation(name)
 	if err != nil {
-		return Report{}, err
+		return Kept{Evaluation: sessions.Evaluation{Name: name}, Err: err}
 	}
 	r, err := readReport(folder.Dir)
+	return Kept{folder, r, err}
+}
+
+// Load reads a kept evaluation with its outputs.
+func Load(store sessions.Store, name string) (Report, error) {
+	kept := Find(store, name)
+	r, err := kept.Report, kept.Err
 	if err == nil {
-		err = r.readOutputs(filepath.Join(folder.Dir, outputsFile(0)))
+		err = r.readOutputs(filepath.Join(kept.Dir, outputsFile(0)))
 	}
 	for i := 0; i < len(r.Against) && err == nil; i++ {
-		err = r.Against[i].readOutputs(filepath.Join(folder.Dir, outputsFile(i+1)))
+		err = r.Against[i].readOutputs(filepath.Join(kept.Dir, outputsFile(i+1)))
 	}
 	return r, err
 }

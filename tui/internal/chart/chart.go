@@ -4,6 +4,7 @@
 package chart
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -38,6 +39,8 @@ type Series struct {
 	Stroke Stroke
 	// Gaps breaks the line at steps that have no point, instead of going straight across them.
 	Gaps bool
+	// Dotted draws the line in dots, for one of too many to give each a stroke.
+	Dotted bool
 }
 
 // Mark is something that happened at a step, drawn as a rule with a sign on it.
@@ -57,6 +60,9 @@ type Chart struct {
 	Marks          []Mark
 	// Steps are those to show. If it is zero, the chart shows all that it has.
 	Steps Range
+	// Ticks, if any, are the steps to number on an axis, which XLabel then names. They need not be steps of training.
+	Ticks  []int
+	XLabel string
 	// Cursor is the step whose values are written in place of the latest.
 	Cursor *int
 	// Smoothing is the number of steps over which the lines are averaged.
@@ -77,6 +83,9 @@ func (c Chart) Draw(a draw.Area) ([]string, Plot) {
 	all, dropped := c.extent()
 	if c.Steps == (Range{}) || c.Steps.Empty() {
 		c.Steps = all
+	}
+	if len(c.Ticks) > 0 {
+		inside, _ = inside.CutBottom(axisHeight)
 	}
 	scale := c.measure(inside.Height)
 	if scale.empty() {
@@ -110,14 +119,13 @@ func (c Chart) Draw(a draw.Area) ([]string, Plot) {
 	lines := c.gutter(&scale, gutter)
 	for row, label := range labels {
 		var line strings.Builder
-		axis := "│"
-		if label != "" {
-			axis = "┤"
-		}
 		canvas.write(&line, draw.Right(label, labelWidth), canvas.muted)
-		canvas.write(&line, axis, canvas.faint)
+		canvas.write(&line, axisPiece(label), canvas.faint)
 		canvas.writeRow(&line, row)
 		lines[row] = line.String() + lines[row]
+	}
+	if len(c.Ticks) > 0 {
+		lines = append(lines, axis(a.Theme, labelWidth, plot.Width, plot.ticks(c.Ticks))...)
 	}
 	return a.Pane(c.border(a, dropped), lines...), plot
 }
@@ -197,6 +205,6 @@ func (c Chart) border(a draw.Area, dropped int) draw.Pane {
 	if a.Inside().Width >= roomyWidth {
 		steps = draw.Fitting(room-draw.Width(pane.Footer), "steps "+steps, steps)
 	}
-	pane.Corner = a.Muted.Render(steps)
+	pane.Corner = cmp.Or(c.XLabel, a.Muted.Render(steps))
 	return pane
 }

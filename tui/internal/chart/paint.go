@@ -17,6 +17,13 @@ type line struct {
 	ink      ink
 }
 
+func (l line) piece(plain rune) rune {
+	if l.Dotted {
+		return RawMark
+	}
+	return l.Stroke.piece(plain)
+}
+
 // paint goes from the back to the front, so the first series covers the others.
 func (c *canvas) paint(chart Chart) {
 	bottom := c.scale.rows - 1
@@ -43,7 +50,7 @@ func (c *canvas) paint(chart Chart) {
 		if l.smoothed != nil {
 			value = func(column int) float64 { return l.smoothed[column] }
 		}
-		c.trace(l, value, func(at *cell, piece rune) { *at = cell{l.Stroke.piece(piece), l.ink} })
+		c.trace(l, value, func(at *cell, piece rune) { *at = cell{l.piece(piece), l.ink} })
 	}
 	for _, l := range lines {
 		c.paintChecks(l, len(lines) == 1)

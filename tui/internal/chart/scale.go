@@ -121,3 +121,40 @@ func (s *scale) format(v float64) string {
 }
 
 func finite(v float64) bool { return !math.IsNaN(v) && !math.IsInf(v, 0) }
+
+// round widens a linear scale to round values, about so many gaps apart or fewer, and returns those.
+func (s *scale) round(gaps int) (values []float64) {
+	// Alone, a value such as 100% is shown against 0.
+	if s.halfSpan() == 0 {
+		s.include(0)
+	}
+	s.open()
+	least := s.halfSpan() / float64(gaps) * 2
+	step := math.Pow(10, math.Floor(math.Log10(least)))
+	for _, factor := range []float64{1, 2, 5, 10} {
+		if step*factor >= least {
+			step *= factor
+			break
+		}
+	}
+	first, last := math.Floor(s.low/step), math.Ceil(s.high/step)
+	if !finite(first*step) || !finite(last*step) || first == last {
+		return nil
+	}
+	s.low, s.high = first*step, last*step
+	for i := range int(last-first) + 1 {
+		values = append(values, (first+float64(i))*step)
+	}
+	return values
+}
+
+// roundLabels is labels with round values, each on its nearest row. Rows are too few to widen the scale for them.
+func (s *scale) roundLabels() []string {
+	labels, wider := make([]string, s.rows), *s
+	for _, value := range wider.round(max(s.rows/2, 3)) {
+		if s.low <= value && value <= s.high {
+			labels[s.row(value)] = roundLabel(value)
+		}
+	}
+	return labels
+}

@@ -15,6 +15,8 @@ func (s *Screen) Command() []string {
 	switch s.mode() {
 	case studying:
 		return s.studies.Command()
+	case contesting:
+		return s.contests.Command()
 	case running:
 		return command(s.job.asked)
 	case settingUp:
@@ -27,11 +29,13 @@ func (s *Screen) Command() []string {
 	return nil
 }
 
-// Copyable is the chosen output, or whatever the studies offer.
+// Copyable is the chosen output, or whatever the studies or the contests offer.
 func (s *Screen) Copyable() string {
 	switch {
 	case s.mode() == studying:
 		return s.studies.Copyable()
+	case s.mode() == contesting:
+		return s.contests.Copyable()
 	case s.mode() == reading && s.reader.page == outputsPage:
 		return s.reader.outputs.Summary()
 	}

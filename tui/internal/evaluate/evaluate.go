@@ -1,5 +1,5 @@
 // Package evaluate is the screen that scores a model on a corpus, shows
-// the evaluations that were kept, and leads to blind studies of them.
+// the evaluations that were kept, and leads to contests and blind studies.
 package evaluate
 
 import (
@@ -11,6 +11,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"reins/engine/report"
+	"reins/tui/internal/contests"
 	"reins/tui/internal/desk"
 	"reins/tui/internal/draw"
 	"reins/tui/internal/export"
@@ -31,9 +32,10 @@ const (
 	running
 	reading
 	studying
+	contesting
 )
 
-// Screen shows one of the kept evaluations' list, the form for a new one, its progress, a report, or the studies.
+// Screen shows one of the kept evaluations' list, the form for a new one, its progress, a report, the studies or the contests.
 type Screen struct {
 	ctx    context.Context
 	desk   *desk.Desk
@@ -47,14 +49,15 @@ type Screen struct {
 
 	exporter export.Prompt
 
-	studies *rate.Screen
-	// beforeStudies is the mode that leaving the studies goes back to.
-	beforeStudies mode
+	studies  *rate.Screen
+	contests *contests.Screen
+	// before is the mode that leaving either goes back to.
+	before mode
 }
 
 // New returns the screen. Its evaluations end with ctx.
 func New(ctx context.Context, d *desk.Desk, engine Evaluator) *Screen {
-	return &Screen{ctx: ctx, desk: d, engine: engine, shelf: shelf{store: d.Store}, form: newForm(d), reader: &reader{}, studies: rate.New(d)}
+	return &Screen{ctx: ctx, desk: d, engine: engine, shelf: shelf{store: d.Store}, form: newForm(d), reader: &reader{}, studies: rate.New(d), contests: contests.New(d)}
 }
 
 // mode is the one wanted, except that the form stands in for an empty list.
@@ -73,20 +76,26 @@ func (s *Screen) Keys() []keys.Table {
 	if s.shelf.empty() {
 		back = nil
 	}
-	toStudies := keys.Binding{Keys: "b", Brief: "blind rating", Help: "Make, rate or merge blind studies", Do: keys.Start(s.toStudies)}
+	elsewhere := []keys.Binding{
+		{Keys: "c", Brief: "contests", Help: "Show the contests, with quality plotted against compliance", Do: keys.Start(s.toContests)},
+		{Keys: "b", Brief: "blind rating", Help: "Make, rate or merge blind studies", Do: keys.Start(s.toStudies)},
+	}
+	// A contest may have kept evaluations meanwhile.
+	comeBack := keys.Start(func() tea.Cmd { s.wanted = s.before; return s.shelf.list })
 	form := s.form.sheet.Keys("Evaluate", now == settingUp, keys.Start(s.start), back, "Go back to the kept evaluations")
-	form[0].Bindings = append(form[0].Bindings, toStudies)
+	form[0].Bindings = append(form[0].Bindings, elsewhere...)
 	exportKey := s.exportKey()
 	return s.exporter.Keys("Evaluate", slices.Concat(
-		s.shelf.keys(now == listing, keys.Start(func() tea.Cmd { return s.shelf.open(s.desk.CorpusPath) }), toForm, toStudies, exportKey),
+		s.shelf.keys(now == listing, keys.Start(func() tea.Cmd { return s.shelf.open(s.desk.CorpusPath) }), toForm, exportKey, elsewhere),
 		form,
 		[]keys.Table{
 			{Title: "Evaluate: running", Active: now == running, Bindings: []keys.Binding{
 				{Keys: "esc", Brief: "cancel", Help: "Cancel the evaluation", Do: keys.Start(s.cancel)},
 			}},
-			s.reader.keys(now == reading, toList, toForm, toStudies, exportKey),
+			s.reader.keys(now == reading, toList, toForm, exportKey, elsewhere),
 		},
-		s.studies.Keys(now == studying, keys.Call(func() { s.wanted = s.beforeStudies })))...)
+		s.contests.Keys(now == contesting, comeBack, &s.exporter),
+		s.studies.Keys(now == studying, comeBack))...)
 }
 
 // exportKey takes the evaluation that is open, or else the one that is chosen.
@@ -110,8 +119,13 @@ func (s *Screen) toStudies() tea.Cmd {
 	} else if s.wanted != reading && len(s.shelf.kept) > 0 {
 		name = s.shelf.kept[s.shelf.chosen].Name
 	}
-	s.wanted, s.beforeStudies = studying, s.wanted
+	s.wanted, s.before = studying, s.wanted
 	return s.studies.Enter(name)
+}
+
+func (s *Screen) toContests() tea.Cmd {
+	s.wanted, s.before = contesting, s.wanted
+	return s.contests.Enter()
 }
 
 // Update takes the results of work under way, and text for the form.
@@ -124,8 +138,10 @@ func (s *Screen) Update(msg tea.Msg) tea.Cmd {
 	case desk.Shown:
 		s.shelf.doomed = ""
 		if s.desk.Tab == desk.Evaluate {
-			cmd = s.shelf.list
+			cmd = tea.Batch(s.shelf.list, s.followContests())
 		}
+	case desk.Rescanned:
+		cmd = s.followContests()
 	case desk.Opened:
 		if msg.In == desk.Evaluate {
 			cmd = s.setUpFor(msg.Run)
@@ -147,7 +163,7 @@ func (s *Screen) Update(msg tea.Msg) tea.Cmd {
 	case tea.KeyPressMsg, tea.PasteMsg, tea.MouseWheelMsg:
 		cmd = s.input(msg)
 	default:
-		cmd = s.studies.Update(msg)
+		cmd = tea.Batch(s.studies.Update(msg), s.contests.Update(msg))
 	}
 	s.form.refresh()
 	return cmd
@@ -159,8 +175,18 @@ func (s *Screen) input(msg tea.Msg) tea.Cmd {
 		s.form.sheet.Edit(msg)
 	case studying:
 		return s.studies.Update(msg)
+	case contesting:
+		return s.contests.Update(msg)
 	}
 	return nil
+}
+
+// followContests reads them again while they show, as often as the desk reads the runs.
+func (s *Screen) followContests() tea.Cmd {
+	if s.desk.Tab != desk.Evaluate || s.wanted != contesting {
+		return nil
+	}
+	return s.contests.Follow()
 }
 
 func (s *Screen) setUpFor(run string) tea.Cmd {
@@ -231,6 +257,8 @@ func (s *Screen) view(a draw.Area) []string {
 		return s.reader.view(a)
 	case studying:
 		return s.studies.View(a)
+	case contesting:
+		return s.contests.View(a)
 	default:
 		return s.shelf.view(a)
 	}

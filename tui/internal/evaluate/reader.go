@@ -47,12 +47,12 @@ func newReader(r report.Report, asked report.Evaluation) *reader {
 	return &reader{asked: asked, systems: systems, figures: report.Figures(systems...), outputs: outputs.New(systems, 0, "")}
 }
 
-func (r *reader) keys(shown bool, back, setUp keys.Action, toStudies, export keys.Binding) keys.Table {
+func (r *reader) keys(shown bool, back, setUp keys.Action, export keys.Binding, elsewhere []keys.Binding) keys.Table {
 	browsing, upDown, move, page := r.page == outputsPage, "scroll", r.scroll.Move, r.scroll.Page
 	if browsing {
 		upDown, move, page = "output", r.outputs.Move, r.outputs.Page
 	}
-	return keys.Table{Title: "Evaluate: report", Active: shown, Bindings: []keys.Binding{
+	return keys.Table{Title: "Evaluate: report", Active: shown, Bindings: append([]keys.Binding{
 		{Keys: "tab shift+tab", Label: "tab", Brief: pageNames[(r.page+1)%pageCount],
 			Help: "Turn to the figures, the controls, the outputs or the notes", Do: keys.Step(r.turn)},
 		{Keys: "up down k j", Label: "↑↓", Brief: upDown, Help: "Scroll, or choose an output", Do: keys.Step(move)},
@@ -64,10 +64,9 @@ func (r *reader) keys(shown bool, back, setUp keys.Action, toStudies, export key
 		{Keys: "esc", Brief: "list", Help: "Go back to the kept evaluations", Do: back},
 		{Keys: "n", Brief: "new", Help: "Set up a new evaluation", Do: setUp},
 		export,
-		toStudies,
 		{Keys: "pgup pgdown", Help: "Scroll by a page; among the outputs, the chosen one's text", Do: keys.Step(page)},
 		{Keys: "home end", Help: "Go to the worst or the best output", Off: !browsing, Do: keys.Step(r.outputs.Jump)},
-	}}
+	}, elsewhere...)}
 }
 
 func isDetail(f report.Figure) bool { return f.Detail }

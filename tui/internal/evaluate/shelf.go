@@ -89,18 +89,18 @@ func (s *shelf) remove() tea.Cmd {
 	}
 }
 
-func (s *shelf) keys(shown bool, open, setUp keys.Action, toStudies, export keys.Binding) []keys.Table {
+func (s *shelf) keys(shown bool, open, setUp keys.Action, export keys.Binding, elsewhere []keys.Binding) []keys.Table {
 	none := len(s.kept) == 0
-	return []keys.Table{{Title: "Evaluate", Active: shown && s.doomed == "", Bindings: []keys.Binding{
+	return []keys.Table{{Title: "Evaluate", Active: shown && s.doomed == "", Bindings: slices.Concat([]keys.Binding{
 		{Keys: "enter", Brief: "open", Help: "Open the evaluation", Off: none || s.kept[s.chosen].Err != nil, Do: open},
 		{Keys: "n", Brief: "new", Help: "Set up a new evaluation", Do: setUp},
-		toStudies,
+	}, elsewhere, []keys.Binding{
 		{Keys: "d", Brief: "remove", Help: "Remove the evaluation, after asking", Off: none,
 			Do: keys.Call(func() { s.doomed, s.opening = s.kept[s.chosen].Name, "" })},
 		{Keys: "up down k j", Label: "↑↓", Brief: "choose", Help: "Choose an evaluation", Off: none, Do: keys.Step(s.move)},
 		export,
 		{Keys: "pgup pgdown", Help: "Move a page through the list", Off: none, Do: keys.Step(func(by int) { s.move(by * s.rows.Page()) })},
-	}}, {Title: "Evaluate: remove", Active: shown && s.doomed != "", Bindings: []keys.Binding{
+	})}, {Title: "Evaluate: remove", Active: shown && s.doomed != "", Bindings: []keys.Binding{
 		{Keys: "y", Brief: "remove", Help: "Remove the report and its outputs", Do: keys.Start(s.remove)},
 		{Keys: "n esc", Brief: "keep", Help: "Keep it", Do: keys.Call(func() { s.doomed = "" })},
 	}}}

@@ -3,6 +3,7 @@ package export
 import (
 	"strings"
 
+	"reins/engine/contest"
 	"reins/engine/export"
 	"reins/engine/report"
 	"reins/sessions"
@@ -29,6 +30,11 @@ func Runs(store sessions.Store, names ...string) Subject {
 func Comparison(summaries []Summary) Subject {
 	title := draw.Count(len(summaries), "column")
 	return Subject{title, summaries[0].Document.ID + "-summaries", func() (export.Results, error) { return export.Comparison(summaries), nil }}
+}
+
+// Contest is a finished contest's tables and plots.
+func Contest(record contest.Record) Subject {
+	return Subject{record.Name, record.Name, func() (export.Results, error) { return export.Contest(record), nil }}
 }
 
 // Evaluation is a report, which load gives with its outputs.
