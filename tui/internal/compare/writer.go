@@ -165,7 +165,13 @@ func (w writer) defaults(ctx context.Context, controls []string) []control.Reque
 	return defaultNameColumns(names)
 }
 
-func (w writer) report(p control.Progress) { w.box.change(func(s *state) { s.progress = p }) }
+func (w writer) report(p control.Progress) {
+	if p.Warning != "" {
+		w.warn(p.Warning)
+		return
+	}
+	w.box.change(func(s *state) { s.progress = p })
+}
 
 func (w writer) warn(text string) {
 	w.box.change(func(s *state) { s.warnings = append(slices.Clip(s.warnings), text) })

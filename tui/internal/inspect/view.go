@@ -146,10 +146,18 @@ func (in *Inspector) breakdown(a draw.Area, sample sessions.Sample) []string {
 		}
 		terms = append(terms, term{plain.Line(name), working, -charge.Lambda * charge.Cost, a.Hue(i)})
 	}
-	return bars(a, append(terms, term{"baseline", baselines[in.settings.CMDP.Baseline], -sample.Baseline, a.Muted}, total))
+	return bars(a, append(terms, term{"baseline", in.baseline(), -sample.Baseline, a.Muted}, total))
 }
 
-var baselines = map[string]string{"group": "the other samples", "greedy": "greedy's reward", "greedy-costs": "greedy, with costs"}
+func (in *Inspector) baseline() string {
+	switch kind := in.settings.CMDP.Baseline; {
+	case kind == "group":
+		return "the other samples"
+	case kind == "greedy" && in.settings.Multipliers.Rule != "fixed":
+		return "greedy's reward"
+	}
+	return "greedy, with costs"
+}
 
 // names lists the run's constraints, and then any others that judged a sample.
 func (in *Inspector) names(sample sessions.Sample) []string {
