@@ -19,9 +19,9 @@ type BERTScores struct {
 	Signature string
 }
 
-// BestBERTScore scores each candidate against the closest of its references, as the bert-score
+// BERTScore scores each candidate against the closest of its references, as the bert-score
 // package does. The encoder is a hub name or a folder, by default BERT-base. progress may be nil.
-func (e *Engine) BestBERTScore(
+func (e *Engine) BERTScore(
 	ctx context.Context, encoder string, candidates []string, references [][]string, progress func(control.Progress),
 ) (BERTScores, error) {
 	similarities, signature, err := e.compareTexts(ctx, bertScoreMeasure, encoder, candidates, references, progress)

@@ -226,7 +226,7 @@ func TestCUDARunMovesFromTheCPUAndBack(t *testing.T) {
 func similarityFigures(t *testing.T, e *Engine) map[string]float64 {
 	t.Helper()
 	candidates, references := []string{story, "a new mill", ""}, [][]string{{story}, {story, "the mill"}, {story}}
-	bert, err := e.BestBERTScore(t.Context(), modeltest.BERT(t), candidates, references, nil)
+	bert, err := e.BERTScore(t.Context(), modeltest.BERT(t), candidates, references, nil)
 	check(t, err)
 	mover, err := e.MoverScore(t.Context(), modeltest.DistilBERT(t), candidates, references, nil)
 	check(t, err)

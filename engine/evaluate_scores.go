@@ -116,7 +116,7 @@ func (x *exam) addRouge(markings []marking) {
 		r := &system.report
 		r.Signatures.Rouge = x.rougeSignature()
 		if dropped[system] > 0 {
-			x.warnf("ROUGE ignored letters outside ASCII in scoring %d of %s's %d outputs; its unicode option keeps them",
+			x.warnf(report.IgnoredLetters+" in scoring %d of %s's %d outputs; its unicode option keeps them",
 				dropped[system], r.Model.Name, len(r.Outputs))
 		}
 	}

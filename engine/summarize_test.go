@@ -92,14 +92,14 @@ func TestBERTScoreKeepsItsOrderAcrossBatches(t *testing.T) {
 		candidates, references = append(candidates, []string{story, "", ""}[i%3]), append(references, []string{story})
 	}
 	e := engineOn(t, "cpu")
-	scores, err := e.BestBERTScore(t.Context(), modeltest.BERT(t), candidates, references, nil)
+	scores, err := e.BERTScore(t.Context(), modeltest.BERT(t), candidates, references, nil)
 	check(t, err)
 	for i, candidate := range candidates {
 		if perfect := scores.F1[i] > 0.9999; perfect != (candidate == story) {
 			t.Errorf("score %d is %v", i, scores.F1[i])
 		}
 	}
-	if _, err := e.BestBERTScore(t.Context(), "", candidates, nil, nil); err == nil {
+	if _, err := e.BERTScore(t.Context(), "", candidates, nil, nil); err == nil {
 		t.Error("candidates were scored without references")
 	}
 }

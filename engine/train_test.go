@@ -159,6 +159,19 @@ func TestATimedRunEndsWithAKeptCheckpoint(t *testing.T) {
 	}
 }
 
+func TestARunSaysWhenNoTimeIsLeftForCMDP(t *testing.T) {
+	for share, want := range map[float64]bool{0.5: true, 1: false} {
+		settings := tinySettings(t, modeltest.T5(t))
+		settings.Minutes, settings.ML.Share = 1e-9, share
+		events, err := trainedRun(t, engineOn(t, "cpu"), settings).Events()
+		check(t, err)
+		said := slices.ContainsFunc(events, func(e sessions.Event) bool { return strings.Contains(e.Message, "before any CMDP update") })
+		if said != want {
+			t.Errorf("with a likelihood share of %v, said %v", share, said)
+		}
+	}
+}
+
 func TestBothRecipesAndEveryRuleTrain(t *testing.T) {
 	eachArchitecture(t, func(t *testing.T, model string) {
 		for i, rule := range train.Rules() {

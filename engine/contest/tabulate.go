@@ -29,7 +29,7 @@ func (t *WantedTable) Tabulate(bins control.Bins, sittings map[string][]Sitting)
 				if r.Signatures.Data != first.Signatures.Data {
 					return table, nil, fmt.Errorf("%s and %s were not measured on the same documents: %s against %s", system, t.Baseline, r.Signatures.Data, first.Signatures.Data)
 				}
-				reports, warnings = append(reports, r), append(warnings, r.Warnings...)
+				reports, warnings = append(reports, r), append(warnings, warningsOf(r)...)
 			}
 		}
 	}
@@ -48,6 +48,17 @@ func (t *WantedTable) Tabulate(bins control.Bins, sittings map[string][]Sitting)
 		}
 	}
 	return table, warnings, nil
+}
+
+// warningsOf words alike what one accented reference makes every report say, so that a contest says it once.
+func warningsOf(r report.Report) []string {
+	warnings := slices.Clone(r.Warnings)
+	for i, warning := range warnings {
+		if strings.HasPrefix(warning, report.IgnoredLetters) {
+			warnings[i] = report.IgnoredLetters + " in scoring some outputs, as rouge-score does; each evaluation says how many"
+		}
+	}
+	return warnings
 }
 
 // Outline is the table without what only its evaluations can tell.

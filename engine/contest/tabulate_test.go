@@ -47,6 +47,17 @@ func TestSeedsAreAveragedBeforeDocumentsAreResampled(t *testing.T) {
 	}
 }
 
+func TestSystemsShareTheWarningOfIgnoredLetters(t *testing.T) {
+	wanted := WantedTable{Kind: "length", Systems: []string{"a", "b"}, Baseline: "a", Measures: []string{"rouge1"}}
+	a, b := sitting(1, "a", 10), sitting(1, "b", 20)
+	a.Reports[0].Warnings = []string{report.IgnoredLetters + " in 3 of a's"}
+	b.Reports[0].Warnings = []string{report.IgnoredLetters + " in 4 of b's", "b's own"}
+	_, warnings, err := wanted.Tabulate(control.PaperBins(), map[string][]Sitting{"a": {a}, "b": {b}})
+	if err != nil || len(warnings) != 3 || warnings[0] != warnings[1] || warnings[2] != "b's own" {
+		t.Errorf("got %q (%v)", warnings, err)
+	}
+}
+
 func TestFixedBinsAreCutAsInThePaper(t *testing.T) {
 	tests := parsed(t, strings.Replace(sound, `"length"`, `"fixed-bins"`, 1)).Tables[0].Tests(control.PaperBins())
 	for i, want := range [][2]int{{1, 33}, {4, 46}, {7, 59}, {10, 100}} {

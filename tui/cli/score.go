@@ -127,7 +127,7 @@ func (a *app) scoreWithEncoders(ctx context.Context, pairs []corpus.Pair, rows [
 		return nil
 	}
 	if slices.Contains(o.metrics, report.BERTScore) {
-		scores, err := a.engine.BestBERTScore(ctx, o.encoder, candidates, references, a.progress)
+		scores, err := a.engine.BERTScore(ctx, o.encoder, candidates, references, a.progress)
 		if err != nil {
 			return err
 		}

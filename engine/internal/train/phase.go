@@ -95,10 +95,13 @@ func (t *Trainer) beginPhase(s *tensor.Scope) error {
 	if t.State.Multipliers == nil {
 		t.State.Multipliers = t.firstMultipliers()
 	}
-	if t.progress() >= 1 {
-		return nil
+	switch {
+	case t.progress() < 1:
+		return t.note("CMDP training begins")
+	case t.Settings.Minutes > 0 && t.Settings.ML.Share < 1:
+		return t.note("the minutes ran out before any CMDP update; fork the run with more to make some")
 	}
-	return t.note("CMDP training begins")
+	return nil
 }
 
 // closePhase makes the edits that are left, and the validation that ends the phase.
