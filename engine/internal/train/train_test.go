@@ -106,6 +106,9 @@ func TestAdvantages(t *testing.T) {
 		g := newGame(1, unlessGreedy(0.30, 0.25))
 		g.constrain("first", 0.1, 0.2, unlessGreedy(0.3, 0.5))
 		g.constrain("second", 0.1, 0.1, unlessGreedy(0.2, 0))
+		// The multipliers are learned ones, since fixed weights penalise any greedy baseline.
+		g.settings.Multipliers = sessions.Multipliers{Rule: "ascent", Initial: 0.2, Rate: 0.1}
+		g.settings.Constraints[1].Scale = 0.5
 		g.settings.CMDP.Baseline, g.settings.CMDP.Samples = baseline, 12
 		run := g.finish(t)
 		samples, value := drawnSamples(t, run), unlessGreedy(other, greedy)
