@@ -221,7 +221,7 @@ func TestTheShippedContestsCanBePlanned(t *testing.T) {
 	u := newUser(t)
 	data := t.TempDir()
 	expect.NoError(t, os.Mkdir(filepath.Join(data, "data"), 0o777))
-	for name := range strings.FieldsSeq("cnndm newsroom duc2002 duc2004 gigaword news news-lower xsum headlines") {
+	for name := range strings.FieldsSeq("cnndm newsroom duc2002 duc2004 gigaword news news-lower news-short xsum headlines") {
 		expect.NoError(t, os.Rename(u.corpusWithNames(), filepath.Join(data, "data", name)))
 	}
 	paths, _ := filepath.Glob("../../contests/*.toml")
