@@ -2,14 +2,10 @@ package sessions
 
 import (
 	"bytes"
-	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
-	"time"
 
-	"github.com/gofrs/flock"
 	"github.com/pelletier/go-toml/v2"
 )
 
@@ -50,22 +46,21 @@ func (c Contest) Lock() (unlock func() error, err error) {
 	if err := os.MkdirAll(c.outputs(), 0o777); err != nil {
 		return nil, err
 	}
-	lock := flock.New(filepath.Join(c.Dir, writerLockFile), flock.SetFlag(os.O_CREATE|os.O_RDWR), flock.SetPermissions(0o666))
-	// Running holds the lock too, for a moment.
-	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
-	defer cancel()
-	if _, err = lock.TryLockContext(ctx, 10*time.Millisecond); errors.Is(err, context.DeadlineExceeded) {
-		err = fmt.Errorf("contest %q is already running", c.Name)
+	lock, err := lockFolder(c.Dir, fmt.Errorf("contest %q is already running", c.Name))
+	if err != nil {
+		return nil, err
 	}
-	return lock.Unlock, err
+	return lock.release, nil
 }
 
 // Running reports whether a process holds the lock. It writes nothing.
 func (c Contest) Running() bool {
-	probe := flock.New(filepath.Join(c.Dir, writerLockFile), flock.SetFlag(os.O_RDONLY))
-	defer probe.Close()
-	free, err := probe.TryRLock()
-	return err == nil && !free
+	held := true
+	err := ifAbandoned(c.Dir, func() error {
+		held = false
+		return nil
+	})
+	return err == nil && held
 }
 
 // RecordPath is the file of the contest's results.

@@ -5,23 +5,24 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
 
 	"github.com/gofrs/flock"
 )
 
-// runLock is two locks, because the only way to see whether a flock is held is
+// folderLock is two locks, because the only way to see whether a flock is held is
 // to take it for a moment. Writers compete for the first, which readers never
 // touch. The winner then waits for the second, which is the one that readers try.
-type runLock struct{ writer, alive *flock.Flock }
+type folderLock struct{ writer, alive *flock.Flock }
 
-func (r *Run) exclusive(name string) *flock.Flock {
+func exclusive(path string) *flock.Flock {
 	// NFS grants an exclusive lock only on a file open for writing.
-	return flock.New(r.path(name), flock.SetFlag(os.O_CREATE|os.O_RDWR), flock.SetPermissions(0o666))
+	return flock.New(path, flock.SetFlag(os.O_CREATE|os.O_RDWR), flock.SetPermissions(0o666))
 }
 
 // amend lets one reader at a time change the run's edits or pins. The trainer never waits for it.
 func (r *Run) amend(change func() error) error {
-	lock := r.exclusive(amendLockFile)
+	lock := exclusive(r.path(amendLockFile))
 	if err := lock.Lock(); err != nil {
 		return err
 	}
@@ -29,29 +30,34 @@ func (r *Run) amend(change func() error) error {
 	return change()
 }
 
-func (r *Run) acquire() (runLock, error) {
-	lock := runLock{writer: r.exclusive(writerLockFile), alive: r.exclusive(aliveLockFile)}
+func (r *Run) acquire() (folderLock, error) {
+	return lockFolder(r.Dir, fmt.Errorf("%w %q", ErrLocked, r.Name))
+}
+
+// lockFolder makes the caller a folder's only writer, or returns taken if it has one.
+func lockFolder(dir string, taken error) (folderLock, error) {
+	lock := folderLock{writer: exclusive(filepath.Join(dir, writerLockFile)), alive: exclusive(filepath.Join(dir, aliveLockFile))}
 	won, err := lock.writer.TryLock()
 	if err != nil {
-		return runLock{}, err
+		return folderLock{}, err
 	}
 	if !won {
-		return runLock{}, fmt.Errorf("%w %q", ErrLocked, r.Name)
+		return folderLock{}, taken
 	}
 	if err := lock.alive.Lock(); err != nil {
-		return runLock{}, errors.Join(err, lock.writer.Unlock())
+		return folderLock{}, errors.Join(err, lock.writer.Unlock())
 	}
 	return lock, nil
 }
 
-func (l runLock) release() error {
+func (l folderLock) release() error {
 	return errors.Join(l.alive.Unlock(), l.writer.Unlock())
 }
 
-// ifAbandoned calls read if the run has no writer, and holds one off meanwhile.
+// ifAbandoned calls read if a folder has no writer, and holds one off meanwhile.
 // It writes nothing, so it works on a read-only folder.
-func (r *Run) ifAbandoned(read func() error) error {
-	probe := flock.New(r.path(aliveLockFile), flock.SetFlag(os.O_RDONLY))
+func ifAbandoned(dir string, read func() error) error {
+	probe := flock.New(filepath.Join(dir, aliveLockFile), flock.SetFlag(os.O_RDONLY))
 	free, err := probe.TryRLock()
 	if errors.Is(err, fs.ErrNotExist) {
 		return read()

@@ -12,7 +12,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gofrs/flock"
 	"golang.org/x/text/unicode/norm"
 )
 
@@ -92,7 +91,7 @@ func (k KeptStudy) Record(rater string, subject Subject, value int) error {
 		return err
 	}
 	// The same rater may have two workbenches open.
-	lock := flock.New(filepath.Join(filepath.Dir(path), ".lock"), flock.SetFlag(os.O_CREATE|os.O_RDWR), flock.SetPermissions(0o666))
+	lock := exclusive(filepath.Join(filepath.Dir(path), ".lock"))
 	if err := lock.Lock(); err != nil {
 		return err
 	}

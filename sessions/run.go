@@ -78,7 +78,7 @@ func (r *Run) Status() (Status, error) {
 	if err != nil || !status.State.Live() {
 		return status, err
 	}
-	err = r.ifAbandoned(func() (err error) {
+	err = ifAbandoned(r.Dir, func() (err error) {
 		// The trainer may have ended properly since the first reading.
 		if status, err = r.readStatus(); status.State.Live() {
 			status.State, status.Activity, status.SecondsLeft = StateInterrupted, "", 0

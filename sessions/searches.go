@@ -10,8 +10,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/gofrs/flock"
 )
 
 // searchFormat is the version of a search's file, which changes apart from that of runs.
@@ -162,7 +160,7 @@ func (s Store) LockSearch(name string) (unlock func() error, err error) {
 	if err := os.MkdirAll(s.searches(), 0o777); err != nil {
 		return nil, err
 	}
-	lock := flock.New(filepath.Join(s.searches(), name+".lock"), flock.SetFlag(os.O_CREATE|os.O_RDWR), flock.SetPermissions(0o666))
+	lock := exclusive(filepath.Join(s.searches(), name+".lock"))
 	won, err := lock.TryLock()
 	if err == nil && !won {
 		err = fmt.Errorf("search %q is already running", name)

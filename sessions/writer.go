@@ -14,7 +14,7 @@ import (
 // SetStatus may be called from several goroutines.
 type Writer struct {
 	run                            *Run
-	lock                           runLock
+	lock                           folderLock
 	events, samples, index, pinned *os.File
 	samplesMutex, statusMutex      sync.Mutex
 }
