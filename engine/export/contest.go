@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"reins/engine/contest"
+	"reins/engine/report"
 )
 
 // Contest sets out a contest. Of an outline it gives every table and chart that there could be, empty.
@@ -33,7 +34,7 @@ func hasSeeds(row contest.Row) bool {
 
 func contestAbout(t contest.Table) string {
 	about := fmt.Sprintf("Means over %d documents of %s (%s), with 95%% bootstrap intervals. * marks a difference from %s at p < %g, "+
-		"by paired approximate randomization, with no correction for the number of tests.", t.Documents, t.Corpus, t.Split, t.Baseline, significance)
+		"by paired approximate randomization, with no correction for the number of tests.", t.Documents, t.Corpus, t.Split, t.Baseline, report.Significance)
 	if slices.ContainsFunc(t.Rows, hasSeeds) {
 		about += " Each document is first averaged over the seeds, so intervals and marks allow for the choice of documents, not of seeds."
 	}

@@ -25,7 +25,7 @@ func (e evaluation) about() string {
 	first := e.systems[0]
 	about := fmt.Sprintf("Means over %d documents of %s (%s), with 95%% bootstrap intervals.", first.Documents, withoutFolders(first.Corpus), first.Split)
 	if len(e.systems) > 1 {
-		about += fmt.Sprintf(" * marks a difference from %s at p < %g, by paired approximate randomization.", first.label, significance)
+		about += fmt.Sprintf(" * marks a difference from %s at p < %g, by paired approximate randomization.", first.label, report.Significance)
 	}
 	return about
 }

@@ -6,11 +6,9 @@ import (
 	"strconv"
 	"strings"
 
+	"reins/engine/report"
 	"reins/metrics"
 )
-
-// significance is the p-value below which a difference is starred.
-const significance = 0.05
 
 // Table gives its cells on demand, so that a long one costs nothing in a format that leaves it out.
 type Table struct {
@@ -158,7 +156,7 @@ func nonZero(n int) Cell {
 
 func list(items []string) Cell { return Text(strings.Join(items, "; ")) }
 
-func (c Cell) starred() bool { return c.tested && c.p < significance }
+func (c Cell) starred() bool { return c.tested && c.p < report.Significance }
 
 // shown is the value for people, without its interval or star, and not yet escaped.
 func (c Cell) shown() string {
